@@ -1,0 +1,20 @@
+package dev.rookery.contracts;
+
+/** The stable name of a failure, for programs and metrics. */
+public enum ErrorCode {
+    INVALID_ARGUMENT,
+    NOT_FOUND,
+    CONFLICT,
+    PATH_NOT_ALLOWED,
+    CONNECTION_NOT_ALLOWED,
+    READ_ONLY,
+    UNSUPPORTED,
+    LIMIT_REACHED,
+    BAD_CONFIGURATION,
+    STATEMENT_FAILED,
+    CONNECTION_FAILED,
+    TIMED_OUT,
+    CANCELLED,
+    IO_FAILED,
+    INTERNAL
+}
