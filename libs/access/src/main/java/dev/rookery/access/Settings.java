@@ -1,0 +1,59 @@
+package dev.rookery.access;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The content of settings.json.
+ *
+ * @param allowedPaths absolute folders
+ * @param toolNameSeparator what stands between group and verb in listed tool names
+ */
+public record Settings(
+        int version, List<String> allowedPaths, String toolNameSeparator, boolean multiTenant, Limits limits) {
+    public static final List<String> SEPARATORS = List.of("_", ".", "-");
+
+    static final int VERSION = 1;
+    static final Settings DEFAULTS = new Settings(
+            VERSION, List.of(), "_", false, new Limits(1_000, 64 * 1024, 10_000, 8 * 1024 * 1024, 1_800, 43_200));
+
+    /**
+     * Caps on replies and sessions.
+     *
+     * @param rows per result set, in a call without {@code limit}
+     * @param bytes of rows per call without {@code limit}
+     */
+    public record Limits(
+            int rows,
+            int bytes,
+            int rowsWithLimit,
+            int bytesWithLimit,
+            int sessionIdleSeconds,
+            int connectionLifetimeSeconds) {
+        private static final int MOST_BYTES = 256 * 1024 * 1024;
+
+        public Limits {
+            if (IntStream.of(rows, bytes, rowsWithLimit, bytesWithLimit, sessionIdleSeconds, connectionLifetimeSeconds)
+                    .anyMatch(limit -> limit < 1)) {
+                throw new IllegalArgumentException("every limit must be 1 or more");
+            }
+            if (Math.max(bytes, bytesWithLimit) > MOST_BYTES) {
+                throw new IllegalArgumentException("a limit in bytes can be " + MOST_BYTES + " at most");
+            }
+        }
+    }
+
+    public Settings {
+        allowedPaths = List.copyOf(allowedPaths);
+        if (version != VERSION) {
+            throw new IllegalArgumentException(
+                    "it has version %d, and this Rookery reads version %d".formatted(version, VERSION));
+        }
+        if (!SEPARATORS.contains(toolNameSeparator)) {
+            throw new IllegalArgumentException("toolNameSeparator must be one of " + String.join(" ", SEPARATORS));
+        }
+        if (multiTenant) {
+            throw new IllegalArgumentException("multiTenant is not supported");
+        }
+    }
+}

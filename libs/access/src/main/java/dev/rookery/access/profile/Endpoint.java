@@ -1,0 +1,7 @@
+package dev.rookery.access.profile;
+
+import dev.rookery.access.Secret;
+import dev.rookery.access.uri.ConnectionUri;
+
+/** All that it takes to open a session. Whoever opens one enforces {@code readOnly}. */
+public record Endpoint(ConnectionUri uri, Secret password, boolean readOnly) {}

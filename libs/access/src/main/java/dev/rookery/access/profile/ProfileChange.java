@@ -1,0 +1,13 @@
+package dev.rookery.access.profile;
+
+import dev.rookery.access.Secret;
+import dev.rookery.access.uri.ConnectionUri;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to store. What is null keeps its stored value, or takes the default in a new profile. */
+public record ProfileChange(
+        ConnectionUri uri,
+        Secret password,
+        @Nullable String name,
+        @Nullable Environment env,
+        @Nullable Boolean readOnly) {}

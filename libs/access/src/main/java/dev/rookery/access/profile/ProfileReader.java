@@ -1,0 +1,92 @@
+package dev.rookery.access.profile;
+
+import dev.rookery.access.uri.Address;
+import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.access.uri.DatabaseKind;
+import dev.rookery.access.uri.TypedUri;
+import dev.rookery.contracts.RookeryException;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/** Turns one entry of connections.yaml into a profile. */
+final class ProfileReader {
+    private ProfileReader() {}
+
+    /** @throws IllegalArgumentException with the reason why the entry is no profile */
+    static Profile read(YamlMapping entry) {
+        entry.allowingOnly("name", "env", "url", "password", "db", "read_only", "mask", "ssh");
+        String name = entry.text("name").orElseThrow(() -> new IllegalArgumentException("it has no `name`"));
+        Environment env = entry.text("env").map(ProfileReader::environment).orElse(Environment.PRODUCTION);
+        ConnectionUri uri = uri(entry);
+        return new Profile(
+                name,
+                env,
+                uri,
+                passwordHolder(entry).text("password").orElse(null),
+                entry.flag("read_only").orElse(Profile.readOnlyByDefault(uri, env)),
+                entry.mapping("mask").filter(ProfileReader::hasRules).isPresent(),
+                entry.get("ssh").isPresent());
+    }
+
+    static YamlMapping passwordHolder(YamlMapping entry) {
+        return entry.get("password").isPresent() ? entry : entry.mapping("db").orElse(entry);
+    }
+
+    private static Environment environment(String label) {
+        return Stream.of(Environment.values())
+                .filter(env -> env.label().equalsIgnoreCase(label))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("`env` must be production, staging or development"));
+    }
+
+    private static ConnectionUri uri(YamlMapping entry) {
+        Optional<String> url = entry.text("url");
+        Optional<YamlMapping> db = entry.mapping("db");
+        if (url.isPresent() == db.isPresent()) {
+            throw new IllegalArgumentException("it needs exactly one of `url` and `db`");
+        }
+        try {
+            TypedUri typed = TypedUri.parse(url.orElseGet(() -> asUrl(db.orElseThrow())));
+            if (typed.password() != null) {
+                throw new IllegalArgumentException(
+                        "its `url` holds a password in clear; store that with `rookery setup`");
+            }
+            return typed.uri();
+        } catch (RookeryException e) {
+            throw new IllegalArgumentException(e.failure().problem(), e);
+        }
+    }
+
+    private static String asUrl(YamlMapping db) {
+        db.allowingOnly("host", "port", "user", "database", "password", "driver");
+        String host = db.text("host").orElseThrow(() -> new IllegalArgumentException("`db` has no `host`"));
+        String port = db.text("port").orElse("3306");
+        if (!port.matches("\\d{1,5}")) {
+            throw new IllegalArgumentException("`port` must be a number");
+        }
+        Address address =
+                host.startsWith("/") ? new Address.UnixSocket(host) : new Address.Tcp(host, Integer.parseInt(port));
+        return new ConnectionUri(
+                        DatabaseKind.MARIADB,
+                        db.text("user").orElse(""),
+                        address,
+                        db.text("database").orElse(""),
+                        new TreeMap<>())
+                .toString();
+    }
+
+    private static boolean hasRules(YamlMapping mask) {
+        mask.allowingOnly("columns", "patterns", "strict");
+        return Stream.of("columns", "patterns")
+                .map(mask::get)
+                .flatMap(Optional::stream)
+                .anyMatch(ProfileReader::isNotEmptyList);
+    }
+
+    private static boolean isNotEmptyList(Node rules) {
+        return !(rules instanceof SequenceNode list && list.getValue().isEmpty());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.rookery.access.profile;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rookery.access.Home;
+import dev.rookery.access.Secret;
+import dev.rookery.access.SecretBox;
+import dev.rookery.access.WatchedFile;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.logging.Logger;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/** The connection allow-list and its secrets. A change by any process shows in the next call. Thread-safe. */
+public final class ProfileStore {
+    private static final String FILE = "connections.yaml";
+    private static final Logger LOG = Logger.getLogger(ProfileStore.class.getName());
+
+    private final Home home;
+    private final SecretBox secrets;
+    private final WatchedFile<AllowList> watched;
+
+    public ProfileStore(Home home) {
+        this.home = home;
+        secrets = new SecretBox(home);
+        watched = new WatchedFile<>(home.file(FILE), AllowList.EMPTY, content -> {
+            AllowList list = parse(content).allowList();
+            list.skipped().forEach(skipped -> LOG.warning(skipped.toString()));
+            return list;
+        });
+    }
+
+    public AllowList allowList() {
+        return watched.get();
+    }
+
+    /** The only way from a profile to a session, so that a safety setting that cannot be honoured is refused. */
+    public Endpoint endpoint(Profile profile) {
+        if (profile.masked()) {
+            throw new RookeryException(
+                    ErrorCode.UNSUPPORTED,
+                    "The profile `%s` has mask rules, and Rookery cannot mask values.".formatted(profile.name()),
+                    "Use an account that cannot read those columns, then remove `mask` from the profile.");
+        }
+        if (profile.tunnelled()) {
+            throw new RookeryException(
+                    ErrorCode.UNSUPPORTED,
+                    "The profile `%s` needs an SSH tunnel, and Rookery cannot open one.".formatted(profile.name()),
+                    "Open one with `ssh -L`, and point the profile at its local port instead of using `ssh`.");
+        }
+        String sealed = profile.sealedPassword();
+        Secret password = sealed == null || sealed.isEmpty() ? Secret.EMPTY : secrets.open(sealed);
+        return new Endpoint(profile.uri(), password, profile.readOnly());
+    }
+
+    /** Adds a profile, or updates the one with an equal URI. A new one is named after its URI and is for development. */
+    public Profile put(ProfileChange change) {
+        return edit(file -> {
+            Optional<String> storedName = file.allowList().profiles().stream()
+                    .filter(profile -> profile.uri().equals(change.uri()))
+                    .map(Profile::name)
+                    .min(Comparator.comparing(name -> !name.equals(change.name())));
+            String name = requireNonNullElse(
+                    change.name(), storedName.orElse(change.uri().toString()));
+            if (file.entry(name).isPresent() && !storedName.equals(Optional.of(name))) {
+                throw new RookeryException(
+                        ErrorCode.CONFLICT,
+                        "Another profile is named `" + name + "`.",
+                        "Choose another name, or remove that one with `rookery setup --deleteConnections`.");
+            }
+            YamlMapping entry = storedName.flatMap(file::entry).orElseGet(file::append);
+            entry.put("name", name);
+            if (change.env() != null || storedName.isEmpty()) {
+                entry.put(
+                        "env",
+                        requireNonNullElse(change.env(), Environment.DEVELOPMENT)
+                                .label());
+            }
+            if (storedName.isEmpty()) {
+                entry.put("url", change.uri().toString());
+            }
+            if (change.readOnly() != null) {
+                entry.put("read_only", Tag.BOOL, change.readOnly().toString());
+            }
+            ProfileReader.passwordHolder(entry).put("password", secrets.seal(change.password()));
+            return ProfileReader.read(entry);
+        });
+    }
+
+    /** Removes a profile, valid or not, by its name or URI. Returns its name. */
+    public String remove(String nameOrUri) {
+        return edit(file -> {
+            String name = file.entry(nameOrUri).isPresent() ? nameOrUri : nameByUri(file.allowList(), nameOrUri);
+            file.remove(name);
+            return name;
+        });
+    }
+
+    private static String nameByUri(AllowList list, String uri) {
+        try {
+            return list.find(uri.isBlank() ? "-" : uri).name();
+        } catch (RookeryException e) {
+            throw new RookeryException(
+                    ErrorCode.NOT_FOUND,
+                    e.failure().problem(),
+                    list.profiles().isEmpty() ? "There are none." : "The configured ones are: " + list.profiles(),
+                    e);
+        }
+    }
+
+    private <T> T edit(Function<ProfileFile, T> change) {
+        return home.locked(() -> {
+            ProfileFile file = new WatchedFile<>(home.file(FILE), ProfileFile.empty(), this::parse).get();
+            T result = change.apply(file);
+            byte[] content = file.bytes();
+            // What cannot be read back must not replace the user's file.
+            parse(content);
+            home.write(FILE, content);
+            return result;
+        });
+    }
+
+    private ProfileFile parse(byte[] content) {
+        return ProfileFile.parse(home.file(FILE), content);
+    }
+}

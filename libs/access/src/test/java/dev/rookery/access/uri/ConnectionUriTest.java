@@ -1,0 +1,87 @@
+package dev.rookery.access.uri;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import java.util.TreeMap;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ConnectionUriTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            app@DB.Example                                   | mariadb://app@db.example:3306
+            ' MySQL://App:pw@localhost:3307/Shop/ '          | mariadb://App@localhost:3307/Shop
+            a%40b:p@ss@[::1]/                                | mariadb://a%40b@[::1]:3306
+            app@(/run/db.sock)/shop                          | mariadb://app@%2Frun%2Fdb.sock/shop
+            app@%2frun%2fdb.sock/sh%6Fp                      | mariadb://app@%2Frun%2Fdb.sock/shop
+            a+b@h?SSL-Mode=required&connect-timeout=5        | mariadb://a%2Bb@h:3306?connect-timeout=5&ssl-mode=REQUIRED
+            u@h?ssl=true                                     | mariadb://u@h:3306?ssl-mode=REQUIRED
+            u@h?ssl-ca=(/a&b/ca.pem)                         | mariadb://u@h:3306?ssl-ca=%2Fa%26b%2Fca.pem
+            sqlite:///data/my app.db                         | sqlite:///data/my%20app.db
+            sqlite://(rel/a?.db)                             | sqlite://rel/a%3F.db
+            """)
+    void spellingsHaveOneCanonicalForm(String typed, String canonical) {
+        assertThat(ConnectionUri.parse(typed)).hasToString(canonical).isEqualTo(ConnectionUri.parse(canonical));
+    }
+
+    @Test
+    void thePasswordIsKeptApart() {
+        TypedUri typed = TypedUri.parse("app:p@ss:w%2Frd@host");
+
+        assertThat(typed.password().reveal()).isEqualTo("p@ss:w/rd");
+        assertThat(typed.toString()).doesNotContain("p@ss");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            mysqlx://u:hunter2@h                             | scheme mysqlx
+            mariadb+ssh://u:hunter2@h                        | SSH tunnels
+            u:hunter2/x@h                                    | stray
+            u:1/hunter2@h                                    | stray
+            u:1?hunter2=x@h                                  | name=value
+            u:hunter2%zz@h                                   | hex digits
+            u:hunter2                                        | host[:port]
+            u@h:70000                                        | port
+            u@h?password=hunter2                             | option password
+            u@h?ssl-mode=REQUIRED&SSL-MODE=DISABLED          | twice
+            u@h?ssl-mode=maybe                               | ssl-mode must be
+            u@h?ssl-ca=/ca.pem&ssl-mode=REQUIRED             | ssl-ca needs
+            u@h?ssl-crl=/crl.pem                             | ssl-crl needs
+            u@h?ssl=true&ssl-mode=PREFERRED                  | disagree
+            u@h?ssl-cert=/c.pem                              | go together
+            u@h?tls-version=TLSv1.1                          | tls-version
+            u@h?connect-timeout=0                            | connect-timeout
+            sqlite:///a.db?mode=rwc                          | `mode`
+            """)
+    void aBadUriNamesItsFaultAndNeverThePassword(String typed, String fault) {
+        assertThatThrownBy(() -> ConnectionUri.parse(typed))
+                .hasMessageContaining(fault)
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Property(seed = "1", tries = 500)
+    void anyNamesSurviveTheCanonicalForm(
+            @ForAll("names") String user, @ForAll("names") String schema, @ForAll("names") String socket) {
+        ConnectionUri uri = new ConnectionUri(
+                DatabaseKind.MARIADB,
+                user,
+                new Address.UnixSocket("/" + socket),
+                schema,
+                new TreeMap<>(Map.of("ssl-ca", "/" + socket)));
+
+        assertThat(ConnectionUri.parse(uri.toString())).isEqualTo(uri);
+    }
+
+    @Provide
+    Arbitrary<String> names() {
+        return Arbitraries.strings().withChars("aZ0 @:/?&=#%+()[]*~.").ofMaxLength(12);
+    }
+}
