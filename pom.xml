@@ -11,6 +11,7 @@
   <modules>
     <module>libs/contracts</module>
     <module>libs/testing</module>
+    <module>libs/sql-syntax</module>
     <module>libs/access</module>
   </modules>
 

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.rookery</groupId>
+    <artifactId>rookery</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>rookery-sql-syntax</artifactId>
+  <description>Reads SQL text: tokens, scripts, syntax trees and their layout.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.rookery</groupId>
+      <artifactId>rookery-contracts</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
+      <artifactId>rookery-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

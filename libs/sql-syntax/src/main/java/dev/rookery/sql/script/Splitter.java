@@ -1,0 +1,124 @@
+package dev.rookery.sql.script;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rookery.sql.Dialect;
+import dev.rookery.sql.Syntax;
+import dev.rookery.sql.lex.Lexer;
+import dev.rookery.sql.lex.SqliteTriggers;
+import dev.rookery.sql.lex.TokenType;
+import dev.rookery.sql.script.Piece.Kind;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where the statements of a script end. It keeps no state, so a caller may retry with more text. */
+public final class Splitter {
+    /** The bytes at which a quote, a comment or a client command may start, or a versioned comment end. */
+    private static final String MARKS = "'\"`[#-/*\\";
+
+    private final Syntax syntax;
+    private final byte[] delimiter;
+    private final boolean[] stops = new boolean[256];
+
+    public Splitter(Syntax syntax, String delimiter) {
+        this(syntax, delimiter.getBytes(UTF_8));
+    }
+
+    private Splitter(Syntax syntax, byte[] delimiter) {
+        this.syntax = syntax;
+        this.delimiter = delimiter;
+        for (int i = 0; i < MARKS.length(); i++) {
+            stops[MARKS.charAt(i)] = true;
+        }
+        stops[delimiter[0] & 0xFF] = true;
+    }
+
+    public Syntax syntax() {
+        return syntax;
+    }
+
+    public String delimiter() {
+        return new String(delimiter, UTF_8);
+    }
+
+    public Splitter with(Syntax changed) {
+        return new Splitter(changed, delimiter);
+    }
+
+    /** The splitter for the text after a DELIMITER line; null if the line names none, or one with a backslash. */
+    public @Nullable Splitter after(Piece line, byte[] text) {
+        byte[] named = Arrays.copyOfRange(text, line.start(), line.end());
+        return named.length == 0 || new String(named, ISO_8859_1).contains("\\") ? null : new Splitter(syntax, named);
+    }
+
+    /** The piece that starts at {@code from}. One that reaches {@code limit} may go on in further text. */
+    public Piece next(byte[] text, int from, int limit) {
+        Lexer lexer = Lexer.ofScript(text, from, limit, syntax);
+        TokenType type = lexer.next();
+        int start = lexer.start();
+        if (type == TokenType.LINE_COMMENT && terminatorLength(text, start, limit) == 0) {
+            return new Piece(Kind.COMMENT, start, lexer.end(), lexer.end());
+        }
+        boolean versioned = false;
+        while (type.isComment() && type != TokenType.CODE_START && terminatorLength(text, lexer.start(), limit) == 0) {
+            versioned |= type == TokenType.SKIPPED_CODE;
+            type = lexer.next();
+        }
+        int code = lexer.start();
+        if (lexer.is("DELIMITER") && (lexer.end() == limit || text[lexer.end()] != ':')) {
+            return delimiterLine(text, lexer.end(), limit);
+        }
+        int stop = findTerminator(text, code, limit);
+        int end = stop;
+        while (end > start && Lexer.isBlank(text[end - 1])) {
+            end--;
+        }
+        Kind kind = stop > code || versioned ? Kind.STATEMENT : code > start ? Kind.COMMENT : Kind.EMPTY;
+        return new Piece(kind, start, end, stop + terminatorLength(text, stop, limit));
+    }
+
+    private int findTerminator(byte[] text, int from, int limit) {
+        int at = from;
+        if (syntax.dialect() == Dialect.SQLITE && delimiter.length == 1 && delimiter[0] == ';') {
+            at = Math.max(at, SqliteTriggers.bodyEnd(Lexer.ofScript(text, from, limit, syntax)));
+        }
+        Lexer lexer = Lexer.ofScript(text, at, limit, syntax);
+        while (true) {
+            while (at < limit && !stops[text[at] & 0xFF]) {
+                at++;
+            }
+            if (at == limit || (!lexer.inCode() && terminatorLength(text, at, limit) > 0)) {
+                return at;
+            }
+            lexer.moveTo(at);
+            at = switch (lexer.next()) {
+                case STRING, QUOTED_NAME, UNCLOSED, LINE_COMMENT, BLOCK_COMMENT, SKIPPED_CODE, CODE_START, CODE_END ->
+                    lexer.end();
+                default -> at + 1;
+            };
+        }
+    }
+
+    /** The length of the delimiter, {@code \g} or {@code \G} at this offset; 0 if there is none. */
+    private int terminatorLength(byte[] text, int at, int limit) {
+        if (at + delimiter.length <= limit
+                && text[at] == delimiter[0]
+                && Arrays.equals(text, at, at + delimiter.length, delimiter, 0, delimiter.length)) {
+            return delimiter.length;
+        }
+        return at + 1 < limit && text[at] == '\\' && (text[at + 1] | 0x20) == 'g' ? 2 : 0;
+    }
+
+    private static Piece delimiterLine(byte[] text, int from, int limit) {
+        int start = from;
+        while (start < limit && (text[start] == ' ' || text[start] == '\t')) {
+            start++;
+        }
+        int end = start;
+        while (end < limit && !Lexer.isBlank(text[end])) {
+            end++;
+        }
+        return new Piece(Kind.DELIMITER, start, end, Lines.end(text, end, limit));
+    }
+}
