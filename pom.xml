@@ -13,6 +13,9 @@
     <module>libs/testing</module>
     <module>libs/sql-syntax</module>
     <module>libs/access</module>
+    <module>libs/engines</module>
+    <module>mcp-gateway</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.rookery</groupId>
+      <artifactId>rookery-contracts</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
     </dependency>

@@ -14,11 +14,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A real MariaDB or MySQL server on a free loopback port, with its data in a temporary folder. */
 public final class TestingServer implements AutoCloseable {
@@ -144,13 +142,7 @@ public final class TestingServer implements AutoCloseable {
     @Override
     public void close() {
         kill();
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        TestPrograms.deleteTree(folder);
     }
 
     private List<String> initialiseCommand() {

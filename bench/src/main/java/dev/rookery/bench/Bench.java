@@ -1,0 +1,45 @@
+package dev.rookery.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rookery.testing.TestPrograms;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the sections named on the command line, or all of them. */
+public final class Bench {
+    private Bench() {}
+
+    /** A section is registered here and nowhere else. */
+    private static Map<String, Section> sections() {
+        Map<String, Section> sections = new LinkedHashMap<>();
+        sections.put("queries", new QueryBench());
+        sections.put("shapes", new ShapeBench());
+        sections.put("scripts", new ScriptBench());
+        return sections;
+    }
+
+    public static void main(String[] names) throws Exception {
+        Map<String, Section> sections = sections();
+        if (!sections.keySet().containsAll(List.of(names))) {
+            System.err.println("The sections are: " + String.join(", ", sections.keySet()));
+            System.exit(2);
+        }
+        System.out.printf(
+                "%d cores, JDK %s%n",
+                Runtime.getRuntime().availableProcessors(), Runtime.version().feature());
+        for (String name : names.length == 0 ? sections.keySet() : List.of(names)) {
+            System.out.printf("%n## %s%n%n", name);
+            Path scratch = Files.createTempDirectory("rookery-bench");
+            try {
+                requireNonNull(sections.get(name)).run(scratch);
+            } finally {
+                TestPrograms.deleteTree(scratch);
+            }
+        }
+        System.exit(0);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.rookery.engines;
+
+import java.math.BigDecimal;
+
+/** The value of a placeholder. */
+public sealed interface Parameter {
+    record Null() implements Parameter {}
+
+    record Whole(long value) implements Parameter {}
+
+    record Decimal(BigDecimal value) implements Parameter {}
+
+    record Text(String value) implements Parameter {}
+}

@@ -1,0 +1,33 @@
+package dev.rookery.engines;
+
+/** Receives one result set: {@link #startRow}, one value per column, {@link #endRow}. Byte arrays are only lent. */
+public interface RowSink {
+    /**
+     * Announces a row whose values take at least so many bytes. False declines it and all that follow; the engine
+     * may then stop a query that changes nothing.
+     */
+    boolean startRow(int leastBytes);
+
+    void nullValue();
+
+    void integer(long value);
+
+    /** A 64-bit value without a sign. */
+    void unsigned(long bits);
+
+    /** A BIT value, which is a number everywhere but in a text table. */
+    default void bits(long value, int byteCount) {
+        unsigned(value);
+    }
+
+    void real(float value);
+
+    void real(double value);
+
+    /** Text, a decimal, a date or a time. It should be UTF-8, but databases do store bytes that are not. */
+    void text(byte[] bytes, int offset, int length);
+
+    void binary(byte[] bytes, int offset, int length);
+
+    void endRow();
+}

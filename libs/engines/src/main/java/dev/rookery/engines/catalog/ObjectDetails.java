@@ -1,0 +1,91 @@
+package dev.rookery.engines.catalog;
+
+import dev.rookery.engines.ExactInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The definition of one object. */
+public sealed interface ObjectDetails {
+    record Basic(
+            String schema,
+            String name,
+            ObjectType type,
+            @Nullable String comment) {}
+
+    record Table(
+            Basic basic,
+            List<TableColumn> columns,
+            List<Constraint> constraints,
+            List<Reference> references,
+            List<Index> indexes)
+            implements ObjectDetails {}
+
+    record View(Basic basic, List<TableColumn> columns) implements ObjectDetails {}
+
+    record Routine(
+            Basic basic,
+            List<RoutineParameter> parameters,
+            @Nullable String returns) implements ObjectDetails {}
+
+    record Sequence(Basic basic, SequenceFacts details) implements ObjectDetails {}
+
+    record Trigger(Basic basic, TriggerFacts details) implements ObjectDetails {}
+
+    record Event(Basic basic, EventFacts details) implements ObjectDetails {}
+
+    record TableColumn(
+            String name,
+            String datatype,
+            boolean notNull,
+            boolean isPrimary,
+            boolean isUnique,
+            boolean isGenerated,
+            @Nullable String idGeneration,
+            String comment,
+            @Nullable String columnDefault,
+            @Nullable String charset,
+            @Nullable String collation) {}
+
+    record Constraint(
+            String constraintName,
+            String constraintType,
+            @Nullable String columnName) {}
+
+    /** A part that is an expression has no column, and is null. */
+    record Index(String name, boolean unique, String type, List<@Nullable String> columns) {}
+
+    record RoutineParameter(
+            String name,
+            String mode,
+            String datatype,
+            @Nullable String parameterDefault) {}
+
+    record SequenceFacts(String dataType, ExactInteger startValue, ExactInteger increment) {}
+
+    record TriggerFacts(
+            String eventManipulation,
+            String actionTiming,
+            String actionOrientation,
+            @Nullable Integer actionOrder,
+            String tableSchema,
+            String tableName,
+            @Nullable String actionCondition,
+            @Nullable String actionStatement,
+            @Nullable String definer,
+            @Nullable String created,
+            @Nullable String sqlMode) {}
+
+    record EventFacts(
+            String eventType,
+            @Nullable String eventDefinition,
+            @Nullable String executeAt,
+            @Nullable String intervalValue,
+            @Nullable String intervalField,
+            @Nullable String starts,
+            @Nullable String ends,
+            String status,
+            String onCompletion,
+            @Nullable String lastExecuted,
+            String definer,
+            String timeZone) {}
+}

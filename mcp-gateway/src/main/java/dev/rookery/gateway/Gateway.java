@@ -1,0 +1,83 @@
+package dev.rookery.gateway;
+
+import dev.rookery.access.Home;
+import dev.rookery.access.PathGuard;
+import dev.rookery.access.SettingsStore;
+import dev.rookery.access.profile.ProfileStore;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.gateway.connection.ConnectionSource;
+import dev.rookery.gateway.connection.Connections;
+import dev.rookery.gateway.connection.DemoDatabase;
+import dev.rookery.gateway.db.DbTools;
+import dev.rookery.gateway.mcp.McpRouter;
+import dev.rookery.gateway.tool.ToolDefinition;
+import dev.rookery.gateway.tool.ToolRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One gateway's parts, put together. A group of tools is registered here and nowhere else. */
+public final class Gateway implements AutoCloseable {
+    private static final Duration TIME_TO_STOP_QUERIES = Duration.ofSeconds(2);
+
+    private final Connections connections;
+    private final ToolRegistry registry;
+    private final McpRouter router;
+
+    /**
+     * @param groups null for all
+     * @param toolNameSeparator null for the home's setting
+     */
+    public record Options(
+            @Nullable List<String> groups, @Nullable String toolNameSeparator, int maxConnections, boolean demo) {
+        public static final Options DEFAULT = new Options(null, null, 64, false);
+    }
+
+    public Gateway(Home home, Options options) {
+        SettingsStore settings = new SettingsStore(home);
+        PathGuard paths = new PathGuard(home, settings);
+        connections = new Connections(
+                new ConnectionSource(new ProfileStore(home), options.demo() ? new DemoDatabase(home) : null),
+                settings,
+                options.maxConnections());
+
+        List<ToolDefinition<?>> tools = new ArrayList<>();
+        tools.addAll(new DbTools(connections, settings, paths).definitions());
+
+        String separator = options.toolNameSeparator() != null
+                ? options.toolNameSeparator()
+                : settings.get().toolNameSeparator();
+        registry = new ToolRegistry(options.groups() == null ? tools : ofGroups(tools, options.groups()), separator);
+        router = new McpRouter(registry, settings);
+    }
+
+    public ToolRegistry registry() {
+        return registry;
+    }
+
+    public McpRouter router() {
+        return router;
+    }
+
+    @Override
+    public void close() {
+        router.cancelAll(TIME_TO_STOP_QUERIES);
+        connections.close();
+    }
+
+    private static List<ToolDefinition<?>> ofGroups(List<ToolDefinition<?>> tools, List<String> groups) {
+        List<String> known =
+                tools.stream().map(ToolDefinition::group).distinct().toList();
+        for (String group : groups) {
+            if (!known.contains(group)) {
+                throw new RookeryException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "There is no function group `" + group + "`.",
+                        "The groups are: " + String.join(", ", known));
+            }
+        }
+        return tools.stream().filter(tool -> groups.contains(tool.group())).toList();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.rookery.gateway.cli;
+
+import dev.rookery.access.Home;
+import dev.rookery.access.Settings;
+import dev.rookery.access.SettingsStore;
+import dev.rookery.access.UserPaths;
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.profile.Profile;
+import dev.rookery.access.profile.ProfileChange;
+import dev.rookery.access.profile.ProfileStore;
+import dev.rookery.access.uri.Address;
+import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.contracts.Json;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.Engines;
+import dev.rookery.gateway.db.ConnectionListing;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The steps of {@code rookery setup}, for its flags and its menu alike. Each reports what it did. */
+final class Setup {
+    private final Home home;
+    private final ProfileStore profiles;
+    private final SettingsStore settings;
+    private final PrintWriter out;
+
+    private record Shown(
+            String configPath,
+            List<ConnectionListing> connections,
+            List<String> allowedPaths,
+            String toolNameSeparator) {}
+
+    Setup(Home home, PrintWriter out) {
+        this.home = home;
+        this.out = out;
+        profiles = new ProfileStore(home);
+        settings = new SettingsStore(home);
+    }
+
+    static boolean needsPassword(ConnectionUri uri) {
+        return !(uri.address() instanceof Address.LocalFile);
+    }
+
+    void addConnection(ProfileChange change, boolean verify) {
+        if (verify) {
+            try {
+                Engines.open(new Endpoint(change.uri(), change.password(), true))
+                        .close();
+            } catch (RookeryException e) {
+                throw new RookeryException(
+                        e.code(),
+                        e.failure().problem(),
+                        "Nothing was stored. Correct the URI or password, or pass --noVerify to store it untested.",
+                        e);
+            }
+        }
+        out.println("Stored " + describe(profiles.put(change)));
+    }
+
+    void deleteConnection(String nameOrUri) {
+        out.println("Removed the connection " + profiles.remove(nameOrUri.strip()));
+    }
+
+    void addPath(String typed) {
+        out.println("Allowed " + settings.allowPath(folder(typed)));
+    }
+
+    void deletePath(String typed) {
+        settings.removePath(folder(typed));
+        out.println("Removed the allowed path " + folder(typed));
+    }
+
+    void setToolNameSeparator(String separator) {
+        settings.setToolNameSeparator(separator);
+        out.println("Tools are listed as db" + separator + "connect from the server's next start");
+    }
+
+    void show() {
+        out.println("Home: " + home.folder());
+        list(
+                "Connections",
+                profiles.allowList().profiles().stream().map(Setup::describe).toList());
+        list("Allowed paths", settings.get().allowedPaths());
+    }
+
+    void showJson() {
+        List<ConnectionListing> connections = profiles.allowList().profiles().stream()
+                .map(ConnectionListing::of)
+                .toList();
+        Settings current = settings.get();
+        out.println(Json.MAPPER
+                .writerWithDefaultPrettyPrinter()
+                .writeValueAsString(new Shown(
+                        home.folder().toString(), connections, current.allowedPaths(), current.toolNameSeparator())));
+    }
+
+    // An empty path would mean the working folder, as a stray comma or an unset shell variable gives.
+    private static Path folder(String typed) {
+        Usage.require(!typed.isBlank(), "A path is empty.", "Name a folder.");
+        return UserPaths.absolute(typed.strip());
+    }
+
+    private void list(String title, List<String> entries) {
+        out.println(title + (entries.isEmpty() ? ": none" : ":"));
+        entries.forEach(entry -> out.println("  " + entry));
+    }
+
+    private static String describe(Profile profile) {
+        String uri = profile.uri().toString();
+        return "%s (%s, %s)"
+                .formatted(
+                        profile.name().equals(uri) ? uri : profile.name() + " = " + uri,
+                        profile.env().label(),
+                        profile.readOnly() ? "read-only" : "read-write");
+    }
+}

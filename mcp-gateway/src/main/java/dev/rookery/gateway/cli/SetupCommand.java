@@ -1,0 +1,145 @@
+package dev.rookery.gateway.cli;
+
+import dev.rookery.access.Home;
+import dev.rookery.access.profile.Environment;
+import dev.rookery.access.profile.ProfileChange;
+import dev.rookery.access.uri.TypedUri;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Connections come before paths and removals before additions. The first failure stops the run. */
+@Command(description = "Chooses the connections and paths that agents may use. Without flags, it opens a menu.")
+final class SetupCommand implements Runnable {
+    @Spec
+    private CommandSpec spec;
+
+    @Option(
+            names = "--addConnection",
+            paramLabel = "URI",
+            description = "Stores a connection after a test login. Again: replaces its password.")
+    private @Nullable String connection;
+
+    @Option(names = "--connectionName", paramLabel = "NAME", description = "Its name. Default: its URI.")
+    private @Nullable String name;
+
+    @Option(names = "--env", paramLabel = "ENV", description = "development (default), staging or production.")
+    private @Nullable Environment env;
+
+    @Option(
+            names = "--readOnly",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "true|false",
+            description = "Refuses writes. Default: true in production and for SQLite.")
+    private @Nullable Boolean readOnly;
+
+    @Option(names = "--mask", hidden = true)
+    private @Nullable String mask;
+
+    @Option(names = "--noVerify", description = "Skips the test login.")
+    private boolean noVerify;
+
+    @Mixin
+    private PasswordFlags passwords;
+
+    @Option(
+            names = "--deleteConnections",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Removes connections, by name or URI.")
+    private List<String> connectionsToDelete = new ArrayList<>();
+
+    @Option(
+            names = "--addPaths",
+            paramLabel = "DIR",
+            split = ",",
+            description = "Lets tools use the files under these folders.")
+    private List<String> pathsToAdd = new ArrayList<>();
+
+    @Option(names = "--deletePaths", paramLabel = "DIR", split = ",", description = "Removes allowed paths.")
+    private List<String> pathsToDelete = new ArrayList<>();
+
+    @Option(
+            names = "--toolNameSeparator",
+            paramLabel = "CHAR",
+            description = "_ (default), . or - in listed tool names.")
+    private @Nullable String separator;
+
+    @Option(names = "--show", description = "Prints the configuration and changes nothing.")
+    private boolean show;
+
+    @Option(names = "--json", description = "With --show: as JSON.")
+    private boolean json;
+
+    @Override
+    public void run() {
+        checkFlags();
+        PrintWriter out = spec.commandLine().getOut();
+        Setup setup = new Setup(Home.fromEnvironment(), out);
+        if (json) {
+            setup.showJson();
+        } else if (show) {
+            setup.show();
+        } else if (changesSomething()) {
+            applyChanges(setup);
+        } else {
+            Optional<Terminal> terminal = passwords.nonInteractive() ? Optional.empty() : Terminal.attached();
+            Usage.require(
+                    terminal.isPresent(),
+                    "The menu needs a terminal.",
+                    "Give flags instead; see `rookery setup --help`.");
+            new SetupMenu(setup, terminal.orElseThrow(), out).run();
+        }
+    }
+
+    private boolean changesSomething() {
+        return connection != null
+                || separator != null
+                || !connectionsToDelete.isEmpty()
+                || !pathsToAdd.isEmpty()
+                || !pathsToDelete.isEmpty();
+    }
+
+    private void checkFlags() {
+        Usage.require(
+                mask == null,
+                "Rookery cannot mask values, so --mask is refused and nothing was stored.",
+                "Use an account that cannot read those columns.");
+        Usage.require(show || !json, "--json goes with --show.", "Add --show.");
+        Usage.require(!show || !changesSomething(), "--show cannot go with changes.", "Run them one after the other.");
+        Usage.require(
+                connection != null
+                        || (name == null && env == null && readOnly == null && !noVerify && !passwords.anyGiven()),
+                "--connectionName, --env, --readOnly, --noVerify and the password flags go with --addConnection.",
+                "Add it; an existing connection is updated.");
+        Usage.require(
+                name == null || name.matches("[^\\s,]([^,\\p{Cntrl}]*[^\\s,])?"),
+                "--connectionName is blank or holds a comma.",
+                "Choose another.");
+        Usage.requireSeparator(separator);
+    }
+
+    private void applyChanges(Setup setup) {
+        // Read first, so that a mistyped URI or a missing password removes nothing.
+        TypedUri typed = connection == null ? null : TypedUri.parse(connection);
+        ProfileChange change =
+                typed == null ? null : new ProfileChange(typed.uri(), passwords.read(typed), name, env, readOnly);
+        connectionsToDelete.forEach(setup::deleteConnection);
+        if (change != null) {
+            setup.addConnection(change, !noVerify);
+        }
+        pathsToDelete.forEach(setup::deletePath);
+        pathsToAdd.forEach(setup::addPath);
+        if (separator != null) {
+            setup.setToolNameSeparator(separator);
+        }
+    }
+}

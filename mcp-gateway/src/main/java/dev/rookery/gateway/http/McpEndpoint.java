@@ -1,0 +1,180 @@
+package dev.rookery.gateway.http;
+
+import dev.rookery.gateway.mcp.ClientSession;
+import dev.rookery.gateway.mcp.Exchange;
+import dev.rookery.gateway.mcp.McpRouter;
+import dev.rookery.gateway.mcp.Message;
+import dev.rookery.gateway.mcp.Response;
+import dev.rookery.gateway.tool.Caller;
+import io.helidon.http.HeaderName;
+import io.helidon.http.HeaderNames;
+import io.helidon.http.Method;
+import io.helidon.http.Status;
+import io.helidon.webserver.CloseConnectionException;
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.logging.Logger;
+
+/** MCP's streamable HTTP, for clients of both eras. The SDK's own transports are servlets, which Helidon cannot host. */
+final class McpEndpoint {
+    private static final Logger LOG = Logger.getLogger(McpEndpoint.class.getName());
+    private static final HeaderName SESSION = HeaderNames.create("Mcp-Session-Id");
+    private static final String WITHOUT_SESSION = "token holder";
+
+    private final McpRouter router;
+    private final Admission admission;
+    private final ClientAddress addresses;
+    private final HttpSessions sessions = new HttpSessions();
+    // Platform threads: SQLite's native calls would pin the few carriers that virtual threads share.
+    private final ExecutorService calls = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("call-", 1).factory());
+
+    McpEndpoint(McpRouter router, Admission admission, ClientAddress addresses) {
+        this.router = router;
+        this.admission = admission;
+        this.addresses = addresses;
+    }
+
+    void handle(ServerRequest request, ServerResponse response) throws IOException, InterruptedException {
+        String address = addresses.of(
+                ((InetSocketAddress) request.remotePeer().address()).getAddress(),
+                Admission.values(request, "X-Forwarded-For"));
+        try {
+            admission.check(request);
+        } catch (HttpRefusal refusal) {
+            LOG.warning(() -> "Refused a request from %s: %s".formatted(address, refusal.status()));
+            refuse(response.header(HeaderNames.WWW_AUTHENTICATE, "Bearer realm=\"rookery\""), refusal);
+            return;
+        }
+        try {
+            route(request, response, address);
+        } catch (HttpRefusal refusal) {
+            refuse(response, refusal);
+        }
+    }
+
+    private static void refuse(ServerResponse response, HttpRefusal refusal) {
+        HttpReply.json(
+                response,
+                refusal.status(),
+                Response.error(null, McpSchema.ErrorCodes.INVALID_REQUEST, String.valueOf(refusal.getMessage())));
+    }
+
+    private void route(ServerRequest request, ServerResponse response, String address)
+            throws IOException, InterruptedException {
+        if (!request.path().path().replaceFirst("/$", "").equals(HttpSettings.PATH)) {
+            throw new HttpRefusal(Status.NOT_FOUND_404, "MCP is served at " + HttpSettings.PATH);
+        }
+        Method method = request.prologue().method();
+        Optional<String> sessionId = request.headers().first(SESSION);
+        if (method.equals(Method.POST)) {
+            post(request, response, address);
+        } else if (method.equals(Method.DELETE) && sessionId.isPresent()) {
+            session(sessionId).cancelAll();
+            sessions.remove(sessionId.get());
+            response.send();
+        } else {
+            response.header(HeaderNames.ALLOW, "POST, DELETE");
+            throw new HttpRefusal(Status.METHOD_NOT_ALLOWED_405, "Send MCP messages by POST");
+        }
+    }
+
+    private void post(ServerRequest http, ServerResponse response, String address)
+            throws IOException, InterruptedException {
+        Message message = read(http);
+        Optional<String> sessionId = message instanceof Message.Request request && opensAfresh(request)
+                ? Optional.empty()
+                : http.headers().first(SESSION);
+        ClientSession session = session(sessionId);
+        switch (message) {
+            case Message.Malformed(Response error) -> HttpReply.json(response, Status.BAD_REQUEST_400, error);
+            case Message.Notification notification -> {
+                session.accept(notification);
+                response.status(Status.ACCEPTED_202).send();
+            }
+            case Message.Answer answer -> {
+                session.accept(answer);
+                response.status(Status.ACCEPTED_202).send();
+            }
+            case Message.Request request -> {
+                Optional<Response> badHeaders = checkHeaders(http, request);
+                if (badHeaders.isPresent()) {
+                    HttpReply.json(response, Status.BAD_REQUEST_400, badHeaders.get());
+                    return;
+                }
+                if (!request.isModern() && opensAfresh(request)) {
+                    response.header(SESSION, sessions.add(session));
+                }
+                answer(request, session, new Caller(sessionId.orElse(WITHOUT_SESSION), address, false), response);
+            }
+        }
+    }
+
+    private static boolean opensAfresh(Message.Request request) {
+        return request.isModern() || request.method().equals(McpSchema.METHOD_INITIALIZE);
+    }
+
+    private ClientSession session(Optional<String> id) {
+        if (id.isEmpty()) {
+            return new ClientSession();
+        }
+        return sessions.find(id.get())
+                .orElseThrow(
+                        () -> new HttpRefusal(Status.NOT_FOUND_404, "The session has ended. Send initialize again."));
+    }
+
+    private static Message read(ServerRequest http) throws IOException {
+        String type = http.headers().first(HeaderNames.CONTENT_TYPE).orElse("");
+        if (!type.split(";", 2)[0].strip().equalsIgnoreCase("application/json")) {
+            throw new HttpRefusal(Status.UNSUPPORTED_MEDIA_TYPE_415, "Content-Type must be application/json");
+        }
+        byte[] body = http.content().hasEntity() ? http.content().inputStream().readAllBytes() : new byte[0];
+        return Message.parse(body, 0, body.length);
+    }
+
+    private static Optional<Response> checkHeaders(ServerRequest http, Message.Request request) {
+        if (request.isModern()) {
+            return MirroredHeaders.mismatch(http, request)
+                    .map(problem -> Response.error(request.id(), MirroredHeaders.MISMATCH, problem));
+        }
+        return Admission.values(http, MirroredHeaders.VERSION).stream()
+                .filter(version -> !McpRouter.isLegacyVersion(version) && !opensAfresh(request))
+                .findFirst()
+                .map(version -> Response.error(
+                        request.id(),
+                        McpSchema.ErrorCodes.INVALID_PARAMS,
+                        "Protocol version %.32s is unsupported, or needs the version in params._meta"
+                                .formatted(version)));
+    }
+
+    private void answer(Message.Request request, ClientSession session, Caller caller, ServerResponse response)
+            throws InterruptedException {
+        HttpReply reply = new HttpReply();
+        Exchange exchange = session.begin(request, caller, reply);
+        calls.execute(() -> {
+            reply.finish(router.answer(exchange));
+            session.end(exchange);
+        });
+        if (!reply.write(response, answer -> request.isModern() ? modernStatus(answer) : Status.OK_200)) {
+            // Earlier versions cancel by notification only, and say that a disconnect is not one.
+            if (request.isModern()) {
+                exchange.cancellation().cancel();
+            }
+            throw new CloseConnectionException("The client left");
+        }
+    }
+
+    private static Status modernStatus(Response response) {
+        Response.Fault error = response.error();
+        if (error == null || error.code() == McpSchema.ErrorCodes.INTERNAL_ERROR) {
+            return Status.OK_200;
+        }
+        return error.code() == McpSchema.ErrorCodes.METHOD_NOT_FOUND ? Status.NOT_FOUND_404 : Status.BAD_REQUEST_400;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.rookery.gateway.mcp;
+
+import dev.rookery.contracts.Cancellation;
+import dev.rookery.gateway.tool.Caller;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What spans a client's requests: those still running, our questions to it, and what it said it can do. Thread-safe. */
+public final class ClientSession {
+    private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
+    private final Map<Object, CompletableFuture<Map<?, ?>>> questions = new ConcurrentHashMap<>();
+    private final AtomicLong questionCount = new AtomicLong();
+    private volatile boolean takesForms;
+
+    /** Registers a request before it runs, so that a cancellation right behind it finds it. */
+    public Exchange begin(Message.Request request, Caller caller, Outbox outbox) {
+        Cancellation cancellation = new Cancellation();
+        running.put(request.id().toString(), cancellation);
+        return new Exchange(request, this, caller, cancellation, outbox);
+    }
+
+    public void end(Exchange exchange) {
+        running.remove(exchange.request().id().toString(), exchange.cancellation());
+    }
+
+    public void accept(Message.Notification notification) {
+        if (notification.method().equals("notifications/cancelled")) {
+            Cancellation cancellation =
+                    running.get(String.valueOf(notification.params().get("requestId")));
+            if (cancellation != null) {
+                cancellation.cancel();
+            }
+        }
+    }
+
+    public void accept(Message.Answer answer) {
+        CompletableFuture<Map<?, ?>> question = questions.get(answer.id());
+        if (question != null) {
+            question.complete(answer.result());
+        }
+    }
+
+    public boolean isIdle() {
+        return running.isEmpty();
+    }
+
+    public void cancelAll() {
+        running.values().forEach(Cancellation::cancel);
+    }
+
+    boolean takesForms() {
+        return takesForms;
+    }
+
+    void takesForms(boolean declared) {
+        takesForms = declared;
+    }
+
+    /** Sends the client a request. Silence, an error and a cancelled call all give an empty result. */
+    @SuppressWarnings("try")
+    Map<?, ?> ask(Exchange exchange, String method, Object params, Duration patience) {
+        String id = "rookery-" + questionCount.incrementAndGet();
+        CompletableFuture<Map<?, ?>> answer = new CompletableFuture<>();
+        questions.put(id, answer);
+        try (Cancellation.Registration stop = exchange.cancellation().onCancel(() -> answer.complete(Map.of()))) {
+            exchange.outbox().send(new McpSchema.JSONRPCRequest(method, id, params));
+            return answer.completeOnTimeout(Map.of(), patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        } finally {
+            questions.remove(id);
+        }
+    }
+}

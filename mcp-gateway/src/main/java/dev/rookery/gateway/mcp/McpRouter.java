@@ -1,0 +1,69 @@
+package dev.rookery.gateway.mcp;
+
+import dev.rookery.access.SettingsStore;
+import dev.rookery.contracts.Cancellation;
+import dev.rookery.gateway.tool.ToolRegistry;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a request in the protocol era that it came in. Thread-safe. */
+public final class McpRouter {
+    private static final Logger LOG = Logger.getLogger(McpRouter.class.getName());
+
+    private final McpTools tools;
+    private final PathConsent consent;
+    private final LegacyProtocol legacy;
+    private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
+    private @Nullable ModernProtocol modern;
+
+    public McpRouter(ToolRegistry registry, SettingsStore settings) {
+        tools = new McpTools(registry);
+        consent = new PathConsent(settings);
+        legacy = new LegacyProtocol(tools, consent);
+    }
+
+    public static boolean isLegacyVersion(String version) {
+        return LegacyProtocol.VERSIONS.contains(version);
+    }
+
+    /** Blocks while the request runs. Empty for a cancelled one, which gets no response. */
+    public Optional<Response> answer(Exchange exchange) {
+        running.add(exchange.cancellation());
+        try {
+            Response response = exchange.request().isModern() ? modern().answer(exchange) : legacy.answer(exchange);
+            return exchange.cancellation().isCancelled() ? Optional.empty() : Optional.of(response);
+        } catch (RuntimeException | Error e) {
+            LOG.log(Level.SEVERE, "A request failed unexpectedly", e);
+            return Optional.of(Response.error(
+                    exchange.request().id(),
+                    McpSchema.ErrorCodes.INTERNAL_ERROR,
+                    "Internal error; see the gateway's log"));
+        } finally {
+            running.remove(exchange.cancellation());
+        }
+    }
+
+    /** Cancels what is running and gives it a moment to stop, so that no query outlives the gateway. */
+    public void cancelAll(Duration patience) {
+        running.forEach(Cancellation::cancel);
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!running.isEmpty() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+        }
+    }
+
+    // Made on first use, so that other clients do not wait for Reactor to load.
+    private synchronized ModernProtocol modern() {
+        if (modern == null) {
+            modern = new ModernProtocol(tools, consent);
+        }
+        return modern;
+    }
+}

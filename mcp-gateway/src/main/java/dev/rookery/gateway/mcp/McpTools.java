@@ -1,0 +1,120 @@
+package dev.rookery.gateway.mcp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.tool.Effect;
+import dev.rookery.gateway.tool.CallContext;
+import dev.rookery.gateway.tool.EncodedJson;
+import dev.rookery.gateway.tool.ToolDefinition;
+import dev.rookery.gateway.tool.ToolRegistry;
+import dev.rookery.gateway.tool.ToolResult;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The tool registry in MCP's terms, as far as the two eras agree. */
+final class McpTools {
+    private final ToolRegistry registry;
+
+    record Listed(
+            String name,
+            String description,
+            @JsonProperty("inputSchema") JsonNode inputSchema,
+            Hints annotations) {}
+
+    record Hints(
+            @JsonProperty("readOnlyHint") boolean readOnly,
+            @JsonProperty("destructiveHint") boolean destructive,
+            @JsonProperty("idempotentHint") boolean idempotent,
+            @JsonProperty("openWorldHint") boolean openWorld) {}
+
+    /** The SDK's own result type would take the text as a String, which costs a large result two more copies. */
+    record Called(
+            List<TextBlock> content,
+            @JsonProperty("structuredContent") EncodedJson structuredContent,
+            @JsonProperty("isError") boolean isError) {
+        static Called of(ToolResult result) {
+            Object text = requireNonNullElse(result.errorText(), result.json().asString());
+            return new Called(List.of(new TextBlock("text", text)), result.json(), result.failure() != null);
+        }
+    }
+
+    record TextBlock(String type, Object text) {}
+
+    /** A call that names no tool is a protocol error, not a result. */
+    static final class BadCall extends RuntimeException {
+        BadCall(String message) {
+            super(message);
+        }
+    }
+
+    McpTools(ToolRegistry registry) {
+        this.registry = registry;
+    }
+
+    String instructions() {
+        return registry.spell(ServerIdentity.INSTRUCTIONS);
+    }
+
+    List<Listed> list() {
+        return registry.tools().stream().map(this::listed).toList();
+    }
+
+    ToolResult call(Exchange exchange) {
+        Map<?, ?> params = exchange.request().params();
+        String name = String.valueOf(params.get("name"));
+        ToolDefinition<?> tool = registry.find(name)
+                .orElseThrow(() -> new BadCall("Unknown tool: %.128s. tools/list shows the tools.".formatted(name)));
+        if (!(requireNonNullElse(params.get("arguments"), Map.of()) instanceof Map<?, ?> arguments)) {
+            throw new BadCall("arguments must be an object");
+        }
+        return registry.call(
+                tool, arguments, new CallContext(exchange.caller(), exchange.cancellation(), progress(exchange)));
+    }
+
+    ToolResult failed(RookeryException e) {
+        return registry.failed(e.failure());
+    }
+
+    private Listed listed(ToolDefinition<?> tool) {
+        ObjectNode schema = tool.inputSchema();
+        for (JsonNode property : schema.get("properties")) {
+            property.asObject()
+                    .put(
+                            "description",
+                            registry.spell(property.get("description").asString()));
+        }
+        Effect effect = tool.declaration().effect();
+        return new Listed(
+                registry.spell(tool.name()),
+                registry.spell(tool.declaration().doc()),
+                schema,
+                new Hints(effect.readOnly(), effect.destructive(), effect.idempotent(), effect.openWorld()));
+    }
+
+    private static CallContext.Progress progress(Exchange exchange) {
+        Object token = exchange.request().meta().get("progressToken");
+        if (token == null) {
+            return CallContext.Progress.NONE;
+        }
+        AtomicLong highest = new AtomicLong(-1);
+        return (done, total, message) -> {
+            if (highest.getAndAccumulate(done, Math::max) < done) {
+                exchange.outbox()
+                        .send(new McpSchema.JSONRPCNotification(
+                                McpSchema.METHOD_NOTIFICATION_PROGRESS,
+                                new McpSchema.ProgressNotification(
+                                        token,
+                                        (double) done,
+                                        total == null ? null : total.doubleValue(),
+                                        message,
+                                        null)));
+            }
+        };
+    }
+}

@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+
+# Runs find over all that goes into a build, with the given tests and actions.
+# Folders are included, since a deleted file shows only in its folder's time.
+find_sources() {
+  (
+    cd "$1" && shift &&
+      find . \( -name '.?*' -o -name target -o -path '*/src/test' -o -path ./bench -o -path ./docs -o -path ./libs/testing \) -prune -o \
+        \( -path '*/src/main*' -o -name pom.xml -o -path ./scripts/build \) "$@"
+  )
+}
