@@ -13,7 +13,7 @@ import java.util.List;
  */
 public final class ReadOnlyGuard {
     private static final String WRITE_ADVICE =
-            "Send one read, such as a SELECT. To change data, use db.execute_sql on a connection that allows writes.";
+            "Send one read, such as a SELECT. To change data, use a connection that allows writes.";
     private static final List<String> SETTING_HINTS = List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP");
 
     /**
@@ -219,6 +219,6 @@ public final class ReadOnlyGuard {
     }
 
     private static RookeryException refusal(String why, String advice) {
-        return new RookeryException(ErrorCode.READ_ONLY, "Only reads are allowed here. " + why, advice);
+        return new RookeryException(ErrorCode.READ_ONLY, "The connection is read-only. " + why, advice);
     }
 }

@@ -11,6 +11,7 @@ import dev.rookery.engines.mariadb.wire.RowDecoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.client.ReadableByteBuf;
 
@@ -21,18 +22,30 @@ final class DecodedResults implements RawResults {
     // No value takes more than this on the wire beyond its own text.
     private static final int FRAMING_BYTES = 16;
 
+    private static final long INSIST_NANOS = Duration.ofSeconds(2).toNanos();
+
+    /** The two ways to end a query early. */
+    interface Stopper {
+        void ask();
+
+        /** Hangs up, unless that would cost a transaction. Returns whether it did. */
+        boolean insist();
+    }
+
     private record Open(RowDecoder decoder, RowSink rows, int framingBytes) {}
 
     private final ResultSink sink;
-    private final @Nullable Runnable stop;
+    private final @Nullable Stopper stop;
     private @Nullable Open open;
     private boolean declined;
     private long declinedAt;
     private boolean stopped;
+    private boolean hungUp;
     private boolean roundedFloats;
+    private boolean guessedBits;
 
     /** {@code stop} is null for a statement that has to run to its end. */
-    DecodedResults(ResultSink sink, @Nullable Runnable stop) {
+    DecodedResults(ResultSink sink, @Nullable Stopper stop) {
         this.sink = sink;
         this.stop = stop;
     }
@@ -41,8 +54,30 @@ final class DecodedResults implements RawResults {
         return stopped;
     }
 
-    boolean roundedFloats() {
-        return roundedFloats;
+    boolean hungUp() {
+        return hungUp;
+    }
+
+    /** What the caller should know about these rows, if anything. */
+    @Nullable
+    String note(boolean endedEarly) {
+        StringJoiner note = new StringJoiner(" ");
+        if (endedEarly) {
+            note.add(
+                    "The query was stopped on the server after the cut, which undid any change that its functions had made.");
+        }
+        if (hungUp) {
+            note.add("That took ending the session; the next call opens a new one.");
+        }
+        if (roundedFloats) {
+            note.add(
+                    "In this kind of statement the server rounds FLOAT values to 6 digits; a plain SELECT gives them exactly.");
+        }
+        if (guessedBits) {
+            note.add(
+                    "The server sent a BIT expression in a form that has two readings; add + 0 to it to be sure of the number.");
+        }
+        return note.length() == 0 ? null : note.toString();
     }
 
     @Override
@@ -70,7 +105,9 @@ final class DecodedResults implements RawResults {
             declinedAt = System.nanoTime();
         } else if (stop != null && !stopped && System.nanoTime() - declinedAt > PATIENCE_NANOS) {
             stopped = true;
-            stop.run();
+            stop.ask();
+        } else if (stop != null && stopped && !hungUp && System.nanoTime() - declinedAt > INSIST_NANOS) {
+            hungUp = stop.insist();
         }
         return false;
     }
@@ -80,5 +117,6 @@ final class DecodedResults implements RawResults {
         Open set = requireNonNull(open);
         set.decoder().decode(packet, set.rows());
         set.rows().endRow();
+        guessedBits |= set.decoder().guessedBits();
     }
 }

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** A session on MariaDB or MySQL. */
 public final class MariaDbSession implements DatabaseSession {
@@ -95,25 +96,18 @@ public final class MariaDbSession implements DatabaseSession {
         if (!isUtf8(RESULTS_CHARSET)) {
             run("SET " + RESULTS_CHARSET + " = " + UTF8);
         }
-        DecodedResults decoded = new DecodedResults(results, statement.shape().isPlainQuery() ? this::interrupt : null);
+        DecodedResults decoded = new DecodedResults(results, statement.shape().isPlainQuery() ? new Stopper() : null);
         Reply reply;
         try {
             reply = send(statement, decoded);
         } catch (SQLException e) {
-            if (decoded.stopped() && e.getErrorCode() == ServerErrors.INTERRUPTED) {
-                return new Outcome(
-                        0,
-                        0,
-                        List.of(),
-                        "The query was stopped on the server after the cut, which undid any change that its functions had made.");
+            if (decoded.stopped() && (e.getErrorCode() == ServerErrors.INTERRUPTED || decoded.hungUp())) {
+                return new Outcome(0, 0, List.of(), decoded.note(true));
             }
             throw failure(e, statement);
         }
         List<Outcome.Warning> warnings = reply.warningCount() == 0 ? List.of() : warnings();
-        String note = decoded.roundedFloats()
-                ? "In this kind of statement the server rounds FLOAT values to 6 digits; a plain SELECT gives them exactly."
-                : null;
-        return new Outcome(reply.affectedRows(), reply.warningCount(), warnings, note);
+        return new Outcome(reply.affectedRows(), reply.warningCount(), warnings, decoded.note(false));
     }
 
     @Override
@@ -205,6 +199,24 @@ public final class MariaDbSession implements DatabaseSession {
             return rows.rows();
         } catch (SQLException e) {
             throw failure(e, statement);
+        }
+    }
+
+    private final class Stopper implements DecodedResults.Stopper {
+        @Override
+        public void ask() {
+            interrupt();
+        }
+
+        // MySQL heeds no stop in the middle of a hash join, but it does notice that nobody is listening.
+        @Override
+        public boolean insist() {
+            boolean inTransaction =
+                    (link.connection().getContext().getServerStatus() & ServerStatus.IN_TRANSACTION) != 0;
+            if (!inTransaction) {
+                sever();
+            }
+            return !inTransaction;
         }
     }
 

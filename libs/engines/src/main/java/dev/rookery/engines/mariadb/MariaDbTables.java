@@ -78,8 +78,16 @@ final class MariaDbTables {
     }
 
     private List<String> checkNames(Basic table) {
-        Filter checks = of(table).and("CONSTRAINT_TYPE = 'CHECK'");
-        return TextRow.texts(server.select("CONSTRAINT_NAME", "TABLE_CONSTRAINTS", checks, "1"), "CONSTRAINT_NAME");
+        // MariaDB hides TABLE_CONSTRAINTS from an account that can only read; MySQL's other view names no table.
+        List<TextRow> checks = server.isMariaDb()
+                ? server.select(
+                        "CONSTRAINT_NAME",
+                        "CHECK_CONSTRAINTS",
+                        ALL.exactly("CONSTRAINT_SCHEMA", table.schema()).exactly("TABLE_NAME", table.name()),
+                        "1")
+                : server.select(
+                        "CONSTRAINT_NAME", "TABLE_CONSTRAINTS", of(table).and("CONSTRAINT_TYPE = 'CHECK'"), "1");
+        return TextRow.texts(checks, "CONSTRAINT_NAME");
     }
 
     private static List<ForeignKey> foreignKeys(List<TextRow> keyColumns, List<TextRow> tableColumns) {

@@ -10,11 +10,12 @@ import org.mariadb.jdbc.client.ReadableByteBuf;
  *
  * @param type the protocol's type number
  * @param binary the bytes have no character set
- * @param computed an expression made it, and no table holds it
+ * @param stored it comes straight from a table's column
+ * @param width the most characters, bytes or bits that it can hold
  * @param decimals digits after the point; above 6 when a time's are not fixed
  */
 public record ColumnDefinition(
-        String label, int type, int flags, int decimals, boolean binary, boolean json, boolean computed) {
+        String label, int type, int flags, long width, int decimals, boolean binary, boolean json, boolean stored) {
     public static final int TINY = 1;
     public static final int SHORT = 2;
     public static final int LONG = 3;
@@ -43,12 +44,12 @@ public record ColumnDefinition(
 
     /** {@code extended}: MariaDB adds attributes, which tell JSON from other text. */
     static ColumnDefinition read(ReadableByteBuf packet, boolean extended) {
-        for (int catalogSchemaAliasTable = 0; catalogSchemaAliasTable < 4; catalogSchemaAliasTable++) {
-            packet.skip(packet.readIntLengthEncodedNotNull());
-        }
+        skipName(packet); // catalog
+        boolean stored = skipName(packet); // schema
+        skipName(packet); // table alias
+        skipName(packet); // table
         String label = packet.readString(packet.readIntLengthEncodedNotNull());
-        int nameLength = packet.readIntLengthEncodedNotNull();
-        packet.skip(nameLength);
+        skipName(packet); // column
         boolean json = false;
         if (extended) {
             int length = packet.readIntLengthEncodedNotNull();
@@ -60,17 +61,29 @@ public record ColumnDefinition(
         }
         packet.skip();
         int charset = packet.readUnsignedShort();
-        packet.skip(Integer.BYTES);
+        long width = packet.readUnsignedInt();
         int type = packet.readUnsignedByte();
         int flags = packet.readUnsignedShort();
         return new ColumnDefinition(
                 label,
                 type,
                 flags,
+                width,
                 packet.readUnsignedByte(),
                 charset == BINARY_CHARSET,
                 json || type == JSON,
-                nameLength == 0);
+                stored);
+    }
+
+    /** Returns whether there was one. */
+    private static boolean skipName(ReadableByteBuf packet) {
+        int length = packet.readIntLengthEncodedNotNull();
+        packet.skip(length);
+        return length > 0;
+    }
+
+    boolean has(Column.Flag flag) {
+        return (flags & bit(flag)) != 0;
     }
 
     public boolean unsigned() {
@@ -101,7 +114,7 @@ public record ColumnDefinition(
         Column.Type columnType = columnType();
         Set<Column.Flag> set = EnumSet.noneOf(Column.Flag.class);
         for (Column.Flag flag : Column.Flag.values()) {
-            if (flag == Column.Flag.NUM ? columnType.isNumeric() : (flags & bit(flag)) != 0) {
+            if (flag == Column.Flag.NUM ? columnType.isNumeric() : has(flag)) {
                 set.add(flag);
             }
         }

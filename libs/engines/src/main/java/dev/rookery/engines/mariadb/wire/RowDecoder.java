@@ -17,6 +17,7 @@ public final class RowDecoder {
     private final Column.Type[] types;
     private final boolean binaryProtocol;
     private final TemporalText temporal = new TemporalText();
+    private boolean guessedBits;
 
     public RowDecoder(List<ColumnDefinition> columns, boolean binaryProtocol) {
         this.columns = columns.toArray(new ColumnDefinition[0]);
@@ -25,6 +26,11 @@ public final class RowDecoder {
         for (int i = 0; i < types.length; i++) {
             types[i] = this.columns[i].columnType();
         }
+    }
+
+    /** Whether a BIT value so far could have been read in two ways. */
+    public boolean guessedBits() {
+        return guessedBits;
     }
 
     /** Passes one value per column. */
@@ -102,21 +108,37 @@ public final class RowDecoder {
         if (type == Column.Type.BYTES || type == Column.Type.GEOMETRY) {
             sink.binary(row.buf(), start, length);
         } else if (type == Column.Type.BIT) {
-            sink.bits(bits(row.buf(), start, length, columns[column]), columns[column].computed() ? 1 : length);
+            sink.bits(bits(row.buf(), start, length, columns[column]), byteCount(columns[column]));
         } else {
             sink.text(row.buf(), start, length);
         }
     }
 
-    /** A stored BIT comes as big-endian bytes, but one that an expression made comes as decimal digits. */
-    private static long bits(byte[] bytes, int start, int length, ColumnDefinition column) {
-        if (column.computed()) {
-            return Long.parseUnsignedLong(new String(bytes, start, length, US_ASCII));
-        }
-        long value = 0;
+    /**
+     * A stored BIT comes as big-endian bytes. From an expression it comes either so or as decimal digits, under the
+     * same column type, and nearly always only one reading fits the width.
+     */
+    private long bits(byte[] bytes, int start, int length, ColumnDefinition column) {
+        long asBytes = 0;
+        boolean couldBeDigits = !column.stored() && length > 0 && (length == 1 || bytes[start] != '0');
         for (int i = start; i < start + length; i++) {
-            value = (value << 8) | (bytes[i] & 0xFF);
+            asBytes = (asBytes << 8) | (bytes[i] & 0xFF);
+            couldBeDigits &= bytes[i] >= '0' && bytes[i] <= '9';
         }
-        return value;
+        if (!couldBeDigits) {
+            return asBytes;
+        }
+        if (length == byteCount(column) && Long.SIZE - Long.numberOfLeadingZeros(asBytes) <= column.width()) {
+            guessedBits = true;
+            // MariaDB flags the expressions that it sends as digits, though also window functions, which it does not.
+            if (!column.has(Column.Flag.BINARY)) {
+                return asBytes;
+            }
+        }
+        return Long.parseUnsignedLong(new String(bytes, start, length, US_ASCII));
+    }
+
+    private static int byteCount(ColumnDefinition column) {
+        return (int) Math.min(Long.BYTES, (column.width() + 7) / 8);
     }
 }
