@@ -17,6 +17,11 @@
       <groupId>dev.rookery</groupId>
       <artifactId>rookery-testing</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

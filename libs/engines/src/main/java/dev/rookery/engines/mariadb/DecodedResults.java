@@ -8,6 +8,7 @@ import dev.rookery.engines.RowSink;
 import dev.rookery.engines.mariadb.wire.ColumnDefinition;
 import dev.rookery.engines.mariadb.wire.RawResults;
 import dev.rookery.engines.mariadb.wire.RowDecoder;
+import dev.rookery.sql.StatementShape;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +35,8 @@ final class DecodedResults implements RawResults {
 
     private record Open(RowDecoder decoder, RowSink rows, int framingBytes) {}
 
-    private final ResultSink sink;
+    private final StatementShape shape;
+ private final ResultSink sink;
     private final @Nullable Stopper stop;
     private @Nullable Open open;
     private boolean declined;
@@ -45,7 +47,8 @@ final class DecodedResults implements RawResults {
     private boolean guessedBits;
 
     /** {@code stop} is null for a statement that has to run to its end. */
-    DecodedResults(ResultSink sink, @Nullable Stopper stop) {
+    DecodedResults(StatementShape shape, ResultSink sink, @Nullable Stopper stop) {
+ this.shape = shape;
         this.sink = sink;
         this.stop = stop;
     }
@@ -81,7 +84,9 @@ final class DecodedResults implements RawResults {
     }
 
     @Override
-    public void startResultSet(List<ColumnDefinition> definitions, boolean binaryProtocol) {
+    public void startResultSet(List<ColumnDefinition> described, boolean binaryProtocol) {
+ List<ColumnDefinition> definitions = new ArrayList<>(described);
+ definitions.replaceAll(this::corrected);
         List<Column> columns = new ArrayList<>(definitions.size());
         for (ColumnDefinition definition : definitions) {
             columns.add(definition.column());
@@ -94,8 +99,13 @@ final class DecodedResults implements RawResults {
         declined = false;
     }
 
-    @Override
-    public boolean wantsRow(int packetBytes) {
+    /** MariaDB flags a BIT from a union or a window as it does one sent in digits, but sends it as bytes. */
+private ColumnDefinition corrected(ColumnDefinition column) {
+ return column.type() == ColumnDefinition.BIT && (shape.hasTopLevelWord("UNION") || shape.hasTopLevelWord("OVER")) ? column.without(Column.Flag.BINARY) : column;
+}
+
+@Override
+public boolean wantsRow(int packetBytes) {
         Open set = requireNonNull(open);
         if (!declined) {
             if (set.rows().startRow(Math.max(0, packetBytes - set.framingBytes()))) {

@@ -96,7 +96,7 @@ public final class MariaDbSession implements DatabaseSession {
         if (!isUtf8(RESULTS_CHARSET)) {
             run("SET " + RESULTS_CHARSET + " = " + UTF8);
         }
-        DecodedResults decoded = new DecodedResults(results, statement.shape().isPlainQuery() ? new Stopper() : null);
+        DecodedResults decoded = new DecodedResults(statement.shape(), results, statement.shape().isPlainQuery() ? new Stopper() : null);
         Reply reply;
         try {
             reply = send(statement, decoded);
@@ -195,7 +195,7 @@ public final class MariaDbSession implements DatabaseSession {
         SqlStatement statement = SqlStatement.of(sql.getBytes(UTF_8), syntax, List.of());
         TextRow.Collector rows = new TextRow.Collector();
         try {
-            exchange(() -> raw.query(statement.sql(), new DecodedResults(rows, null)));
+            exchange(() -> raw.query(statement.sql(), new DecodedResults(statement.shape(), rows, null)));
             return rows.rows();
         } catch (SQLException e) {
             throw failure(e, statement);

@@ -86,7 +86,11 @@ public record ColumnDefinition(
         return (flags & bit(flag)) != 0;
     }
 
-    public boolean unsigned() {
+    public ColumnDefinition without(Column.Flag flag) {
+ return new ColumnDefinition(label, type, flags & ~bit(flag), width, decimals, binary, json, stored);
+}
+
+public boolean unsigned() {
         return (flags & UNSIGNED_FLAG) != 0;
     }
 

@@ -130,7 +130,7 @@ public final class RowDecoder {
         }
         if (length == byteCount(column) && Long.SIZE - Long.numberOfLeadingZeros(asBytes) <= column.width()) {
             guessedBits = true;
-            // MariaDB flags the expressions that it sends as digits, though also window functions, which it does not.
+            // MariaDB flags the expressions that it sends as digits.
             if (!column.has(Column.Flag.BINARY)) {
                 return asBytes;
             }
