@@ -14,7 +14,12 @@
     <module>libs/sql-syntax</module>
     <module>libs/access</module>
     <module>libs/engines</module>
+    <module>libs/processes</module>
+    <module>libs/service-client</module>
+    <module>libs/service-runtime</module>
     <module>mcp-gateway</module>
+    <module>sandbox-service</module>
+    <module>deploy/service-host</module>
     <module>bench</module>
   </modules>
 
@@ -54,7 +59,27 @@
       </dependency>
       <dependency>
         <groupId>dev.rookery</groupId>
+        <artifactId>rookery-processes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-service-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-service-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
         <artifactId>mcp-gateway</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>sandbox-service</artifactId>
         <version>${project.version}</version>
       </dependency>
 
@@ -87,6 +112,16 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>
@@ -204,6 +239,19 @@
               </manifest>
             </archive>
           </configuration>
+        </plugin>
+        <!-- A service lists this plugin. Helidon then reads an index at start, instead of scanning classes. -->
+        <plugin>
+          <groupId>io.smallrye</groupId>
+          <artifactId>jandex-maven-plugin</artifactId>
+          <version>3.1.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jandex</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <!-- A module that runs as a program lists this plugin; scripts/build reads the file it writes. -->
         <plugin>

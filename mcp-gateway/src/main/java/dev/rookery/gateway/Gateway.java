@@ -6,11 +6,13 @@ import dev.rookery.access.SettingsStore;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.sandbox.SandboxApi;
 import dev.rookery.gateway.connection.ConnectionSource;
 import dev.rookery.gateway.connection.Connections;
 import dev.rookery.gateway.connection.DemoDatabase;
 import dev.rookery.gateway.db.DbTools;
 import dev.rookery.gateway.mcp.McpRouter;
+import dev.rookery.gateway.service.ServiceTools;
 import dev.rookery.gateway.tool.ToolDefinition;
 import dev.rookery.gateway.tool.ToolRegistry;
 import java.time.Duration;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One gateway's parts, put together. A group of tools is registered here and nowhere else. */
 public final class Gateway implements AutoCloseable {
+    /** The contract of each service, whose tools follow from it. */
+    public static final List<Class<?>> SERVICES = List.of(SandboxApi.class);
+
     private static final Duration TIME_TO_STOP_QUERIES = Duration.ofSeconds(2);
 
     private final Connections connections;
@@ -45,6 +50,8 @@ public final class Gateway implements AutoCloseable {
 
         List<ToolDefinition<?>> tools = new ArrayList<>();
         tools.addAll(new DbTools(connections, settings, paths).definitions());
+        ServiceTools services = new ServiceTools(home);
+        SERVICES.forEach(contract -> tools.addAll(services.definitions(contract)));
 
         String separator = options.toolNameSeparator() != null
                 ? options.toolNameSeparator()

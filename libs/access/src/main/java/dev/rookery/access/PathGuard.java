@@ -56,7 +56,7 @@ public final class PathGuard {
     }
 
     /** Resolves links and {@code ..} as the file system would, also where the end of the path does not exist yet. */
-    static Path realPath(Path path) {
+    public static Path realPath(Path path) {
         try {
             return realPath(path.toAbsolutePath(), 0);
         } catch (IOException e) {

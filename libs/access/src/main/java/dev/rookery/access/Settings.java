@@ -2,20 +2,27 @@ package dev.rookery.access;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The content of settings.json.
  *
  * @param allowedPaths absolute folders
  * @param toolNameSeparator what stands between group and verb in listed tool names
+ * @param sandboxIndex a file that replaces the shipped index of downloadable servers
  */
 public record Settings(
-        int version, List<String> allowedPaths, String toolNameSeparator, boolean multiTenant, Limits limits) {
+        int version,
+        List<String> allowedPaths,
+        String toolNameSeparator,
+        boolean multiTenant,
+        Limits limits,
+        @Nullable String sandboxIndex) {
     public static final List<String> SEPARATORS = List.of("_", ".", "-");
 
     static final int VERSION = 1;
     static final Settings DEFAULTS = new Settings(
-            VERSION, List.of(), "_", false, new Limits(1_000, 64 * 1024, 10_000, 8 * 1024 * 1024, 1_800, 43_200));
+            VERSION, List.of(), "_", false, new Limits(1_000, 64 * 1024, 10_000, 8 * 1024 * 1024, 1_800, 43_200), null);
 
     /**
      * Caps on replies and sessions.

@@ -30,9 +30,13 @@ public final class Cancellation {
 
     public void throwIfCancelled() {
         if (cancelled) {
-            throw new RookeryException(
-                    ErrorCode.CANCELLED, "The call was cancelled.", "Call again if it is still needed.");
+            throw failure();
         }
+    }
+
+    public static RookeryException failure() {
+        return new RookeryException(
+                ErrorCode.CANCELLED, "The call was cancelled.", "Call again if it is still needed.");
     }
 
     /** Runs {@code action} on the cancelling thread, or at once if that has happened. It must not block. */

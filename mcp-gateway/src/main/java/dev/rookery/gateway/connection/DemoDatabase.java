@@ -38,7 +38,7 @@ public final class DemoDatabase {
 
     public DemoDatabase(Home home) {
         this.home = home;
-        profile = new Profile(NAME, Environment.DEVELOPMENT, uriOf(home.file(FILE)), null, true, false, false);
+        profile = new Profile(NAME, Environment.DEVELOPMENT, uriOf(home.file(FILE)), null, true, false, false, null);
     }
 
     Profile profile() {

@@ -3,6 +3,7 @@ package dev.rookery.access.profile;
 import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +35,13 @@ public record AllowList(List<Profile> profiles, List<Skipped> skipped) {
             }
         }
         return Optional.empty();
+    }
+
+    /** The profile that the sandbox in this folder registered. */
+    public Optional<Profile> ofSandbox(Path folder) {
+        return profiles.stream()
+                .filter(profile -> folder.equals(profile.sandbox()))
+                .findFirst();
     }
 
     /** The profile with this name or an equal URI; with neither given, the only one. */

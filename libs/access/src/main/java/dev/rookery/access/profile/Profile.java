@@ -2,6 +2,7 @@ package dev.rookery.access.profile;
 
 import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.access.uri.DatabaseKind;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param sealedPassword as {@link dev.rookery.access.SecretBox} wrote it
  * @param masked the profile has mask rules
  * @param tunnelled the profile names an SSH host
+ * @param sandbox the folder of the sandbox that registered the profile, and removes it
  */
 public record Profile(
         String name,
@@ -18,7 +20,8 @@ public record Profile(
         @Nullable String sealedPassword,
         boolean readOnly,
         boolean masked,
-        boolean tunnelled) {
+        boolean tunnelled,
+        @Nullable Path sandbox) {
 
     /** Only MariaDB and MySQL outside production take writes unasked. */
     public static boolean readOnlyByDefault(ConnectionUri uri, Environment env) {

@@ -5,6 +5,7 @@ import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.access.uri.TypedUri;
 import dev.rookery.contracts.RookeryException;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -17,7 +18,7 @@ final class ProfileReader {
 
     /** @throws IllegalArgumentException with the reason why the entry is no profile */
     static Profile read(YamlMapping entry) {
-        entry.allowingOnly("name", "env", "url", "password", "db", "read_only", "mask", "ssh");
+        entry.allowingOnly("name", "env", "url", "password", "db", "read_only", "mask", "ssh", "sandbox");
         String name = entry.text("name").orElseThrow(() -> new IllegalArgumentException("it has no `name`"));
         Environment env = entry.text("env").map(ProfileReader::environment).orElse(Environment.PRODUCTION);
         ConnectionUri uri = uri(entry);
@@ -28,7 +29,8 @@ final class ProfileReader {
                 passwordHolder(entry).text("password").orElse(null),
                 entry.flag("read_only").orElse(Profile.readOnlyByDefault(uri, env)),
                 entry.mapping("mask").filter(ProfileReader::hasRules).isPresent(),
-                entry.get("ssh").isPresent());
+                entry.get("ssh").isPresent(),
+                entry.text("sandbox").map(Path::of).orElse(null));
     }
 
     static YamlMapping passwordHolder(YamlMapping entry) {

@@ -6,8 +6,11 @@ import dev.rookery.access.Home;
 import dev.rookery.access.Secret;
 import dev.rookery.access.SecretBox;
 import dev.rookery.access.WatchedFile;
+import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
@@ -88,6 +91,67 @@ public final class ProfileStore {
             ProfileReader.passwordHolder(entry).put("password", secrets.seal(change.password()));
             return ProfileReader.read(entry);
         });
+    }
+
+    /** Refuses a URI that the user registered, or that holds the password of another sandbox which still exists. */
+    public void requireFreeForSandbox(ConnectionUri uri, Path folder) {
+        requireFreeForSandbox(allowList(), uri, folder);
+    }
+
+    /** Registers a sandbox's connection, in place of one whose sandbox is gone. */
+    public Profile putSandbox(ConnectionUri uri, Secret password, Path folder) {
+        return edit(file -> {
+            AllowList list = file.allowList();
+            requireFreeForSandbox(list, uri, folder);
+            list.profiles().stream()
+                    .filter(profile -> profile.uri().equals(uri))
+                    .forEach(stale -> file.remove(stale.name()));
+            YamlMapping entry = file.append();
+            entry.put("name", uri.toString());
+            entry.put("env", Environment.DEVELOPMENT.label());
+            entry.put("url", uri.toString());
+            entry.put("password", secrets.seal(password));
+            entry.put("sandbox", folder.toString());
+            return ProfileReader.read(entry);
+        });
+    }
+
+    /** Removes the profile that the sandbox in this folder registered, if there is one. */
+    public void removeSandbox(Path folder) {
+        home.locked(() -> allowList().ofSandbox(folder).map(profile -> remove(profile.name())));
+    }
+
+    private static void requireFreeForSandbox(AllowList list, ConnectionUri uri, Path folder) {
+        boolean nameTaken =
+                list.skipped().stream().anyMatch(entry -> entry.name().equals(uri.toString()))
+                        || list.named(uri.toString())
+                                .filter(profile -> !profile.uri().equals(uri))
+                                .isPresent();
+        if (nameTaken) {
+            throw heldByUser(uri, uri.toString());
+        }
+        for (Profile profile : list.profiles()) {
+            if (!profile.uri().equals(uri)) {
+                continue;
+            }
+            Path other = profile.sandbox();
+            if (other == null) {
+                throw heldByUser(uri, profile.name());
+            }
+            if (!other.equals(folder) && Files.exists(other)) {
+                throw new RookeryException(
+                        ErrorCode.CONFLICT,
+                        "%s belongs to the sandbox in %s.".formatted(uri, other),
+                        "Choose another port, or remove that one with sandbox.delete.");
+            }
+        }
+    }
+
+    private static RookeryException heldByUser(ConnectionUri uri, String name) {
+        return new RookeryException(
+                ErrorCode.CONFLICT,
+                "%s is held by the profile `%s`, which no sandbox made.".formatted(uri, name),
+                "Choose another port.");
     }
 
     /** Removes a profile, valid or not, by its name or URI. Returns its name. */

@@ -1,0 +1,67 @@
+package dev.rookery.host;
+
+import dev.rookery.access.Home;
+import dev.rookery.access.Secret;
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.profile.ProfileStore;
+import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.client.HostFiles;
+import dev.rookery.client.LocalHost;
+import dev.rookery.client.ServiceClient;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.sandbox.SandboxApi;
+import dev.rookery.contracts.sandbox.SandboxTools;
+import dev.rookery.contracts.service.Call;
+import dev.rookery.contracts.service.Wire;
+import dev.rookery.engines.mariadb.MariaDbConnector;
+import dev.rookery.runtime.ServiceHost;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/**
+ * The run from which the build makes the host's start-up cache: it starts the host in an empty home and makes each
+ * service's first calls. They must need no database and no network.
+ */
+public final class Training {
+    private Training() {}
+
+    public static void main(String[] arguments) {
+        Home home = Home.fromEnvironment();
+        home.token(Wire.TOKEN_FILE);
+        ServiceHost.start(new HostFiles(home));
+        int exitCode = 1;
+        try {
+            ServiceClient client = new ServiceClient(home, Map.of());
+            sandboxes(home, client.of(SandboxApi.class, Call.start()));
+            exitCode = 0;
+        } catch (RuntimeException e) {
+            Logger.getLogger(Training.class.getName()).log(Level.SEVERE, "The training run failed", e);
+        } finally {
+            System.exit(exitCode);
+        }
+    }
+
+    private static void sandboxes(Home home, SandboxApi sandboxes) {
+        sandboxes.listInstances(new SandboxTools.ListInstances(null));
+        sandboxes.listAvailableVersions(new SandboxTools.ListAvailableVersions(null));
+        // The host's own port is taken, so this deploy ends after its checks, and no database answers the login.
+        int port = new LocalHost(home).running().orElseThrow().port();
+        ConnectionUri uri = ConnectionUri.parse("root@127.0.0.1:" + port + "?connect-timeout=300");
+        ProfileStore profiles = new ProfileStore(home);
+        Endpoint endpoint = profiles.endpoint(profiles.putSandbox(uri, Secret.random(), home.file("none")));
+        refused(() -> sandboxes.deploy(
+                new SandboxTools.Deploy(port, null, null, null, null, false, "0", null, List.of("a=b"), null, 1)));
+        refused(() -> MariaDbConnector.connect(endpoint));
+    }
+
+    private static void refused(Runnable call) {
+        try {
+            call.run();
+        } catch (RookeryException expected) {
+            return;
+        }
+        throw new IllegalStateException("A call that should have been refused went through");
+    }
+}

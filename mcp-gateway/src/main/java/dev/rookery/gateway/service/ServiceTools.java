@@ -1,0 +1,40 @@
+package dev.rookery.gateway.service;
+
+import dev.rookery.access.Home;
+import dev.rookery.client.Operation;
+import dev.rookery.client.ServiceClient;
+import dev.rookery.contracts.Json;
+import dev.rookery.contracts.service.Call;
+import dev.rookery.contracts.tool.Tool;
+import dev.rookery.gateway.tool.CallContext;
+import dev.rookery.gateway.tool.ToolDefinition;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** The tools that services answer. Listing them reads the contract alone; a service is sought by the first call. */
+public final class ServiceTools {
+    private final Home home;
+
+    public ServiceTools(Home home) {
+        this.home = home;
+    }
+
+    /** A tool for each method of the contract whose record declares one. */
+    public List<ToolDefinition<?>> definitions(Class<?> contract) {
+        return Operation.of(contract).stream()
+                .filter(operation -> operation.requestType().isAnnotationPresent(Tool.class))
+                .<ToolDefinition<?>>map(operation -> define(operation, operation.requestType()))
+                .toList();
+    }
+
+    private <R extends Record> ToolDefinition<R> define(Operation operation, Class<R> requestType) {
+        return new ToolDefinition<>(requestType, (request, context) -> call(operation, request, context));
+    }
+
+    private JsonNode call(Operation operation, Record request, CallContext context) {
+        Call call = Call.start(
+                context.cancellation(),
+                progress -> context.progress().report(progress.done(), progress.total(), progress.message()));
+        return Json.MAPPER.readTree(new ServiceClient(home).send(operation, request, call));
+    }
+}

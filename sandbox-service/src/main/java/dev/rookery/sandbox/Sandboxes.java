@@ -1,0 +1,298 @@
+package dev.rookery.sandbox;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rookery.access.Home;
+import dev.rookery.access.PathGuard;
+import dev.rookery.access.Secret;
+import dev.rookery.access.SettingsStore;
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.profile.ProfileStore;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.sandbox.SandboxApi.Deployed;
+import dev.rookery.contracts.sandbox.SandboxApi.Listed;
+import dev.rookery.contracts.sandbox.SandboxApi.Outcome;
+import dev.rookery.contracts.sandbox.SandboxApi.Status;
+import dev.rookery.contracts.sandbox.SandboxTools;
+import dev.rookery.contracts.service.Call;
+import dev.rookery.processes.Deadline;
+import dev.rookery.processes.SandboxFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The sandbox.* tools. Each checks its paths before any effect. Work on one port takes turns. Thread-safe. */
+final class Sandboxes {
+    private final Home home;
+    private final PathGuard guard;
+    private final ProfileStore profiles;
+    private final Network network;
+    private final Servers servers;
+    private final DataFolders dataFolders = new DataFolders();
+    private final Turns<Integer> ports = new Turns<>();
+
+    private interface Work<T> {
+        T run() throws IOException;
+    }
+
+    Sandboxes(Home home, SettingsStore settings, PathGuard guard, ProfileStore profiles, Network network) {
+        this.home = home;
+        this.guard = guard;
+        this.profiles = profiles;
+        this.network = network;
+        servers = new Servers(home, settings, guard);
+    }
+
+    Deployed deploy(SandboxTools.Deploy request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        Deployment.Plan plan = new Deployment.Plan(
+                request,
+                instance,
+                network,
+                CustomOptions.check(requireNonNullElse(request.mariadbdOptions(), List.of()), network, guard),
+                RootAccounts.of(network, request.allowRootFrom(), request.password()));
+        VersionRequest version = VersionRequest.parse(request.serverVersion());
+        Optional<Path> named = permitted(request.mariadbdPath(), call);
+        return ports.take(instance.port(), call.cancellation(), () -> {
+            requireVacant(instance);
+            profiles.requireFreeForSandbox(network.rootUri(instance.port()), instance.path());
+            network.requireFree(instance.port());
+            Servers.Choice server =
+                    named.map(binary -> servers.named(binary, call)).orElseGet(() -> servers.choose(version, call));
+            return new Deployment(plan, server, call.cancellation()).run(dataFolders, profiles);
+        });
+    }
+
+    Outcome start(SandboxTools.Start request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        Optional<Path> named = permitted(request.mariadbdPath(), call);
+        return on(instance, call, () -> {
+            if (Files.exists(instance.firstStartScript()) || !Files.isDirectory(instance.data())) {
+                throw new RookeryException(
+                        ErrorCode.CONFLICT,
+                        "The deploy of the sandbox on port %d was cut off.".formatted(instance.port()),
+                        "Remove it with sandbox.kill and sandbox.delete, then deploy again.");
+            }
+            if (instance.isRunning()) {
+                throw new RookeryException(
+                        ErrorCode.CONFLICT,
+                        "The sandbox on port %d is already running.".formatted(instance.port()),
+                        "Connect to " + network.rootUri(instance.port()) + ", or call sandbox.stop first.");
+            }
+            network.requireFree(instance.port());
+            ServerBinary server = servers.ask(named.orElseGet(() -> recordedBinary(instance, call)), call);
+            requireCompatible(instance, server);
+            launch(instance, server, new Deadline(Duration.ofSeconds(request.timeout())), call);
+            return new Outcome(instance.port(), Status.RUNNING, server + " is running, with its data.");
+        });
+    }
+
+    Outcome stop(SandboxTools.Stop request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        return on(instance, call, () -> {
+            Optional<ServerProcess> process = ServerProcess.of(instance);
+            if (process.isEmpty()) {
+                return alreadyStopped(instance);
+            }
+            process.get()
+                    .stop(
+                            () -> root(instance, request.password()),
+                            new Deadline(Duration.ofSeconds(request.timeout())),
+                            call.cancellation());
+            return new Outcome(instance.port(), Status.STOPPED, "The server has shut down. Its data is kept.");
+        });
+    }
+
+    Outcome kill(SandboxTools.Kill request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        return on(instance, call, () -> {
+            Optional<ServerProcess> process = ServerProcess.of(instance);
+            if (process.isEmpty()) {
+                return alreadyStopped(instance);
+            }
+            process.get().kill();
+            return new Outcome(
+                    instance.port(), Status.STOPPED, "The server was killed. It recovers at its next start.");
+        });
+    }
+
+    Outcome delete(SandboxTools.Delete request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        return on(instance, call, () -> {
+            if (instance.isRunning()) {
+                throw new RookeryException(
+                        ErrorCode.CONFLICT,
+                        "The sandbox on port %d is running.".formatted(instance.port()),
+                        "Call sandbox.stop or sandbox.kill first.");
+            }
+            profiles.removeSandbox(instance.path());
+            instance.removeContent();
+            Files.delete(instance.path());
+            return new Outcome(instance.port(), Status.DELETED, "The sandbox, its data and its connection are gone.");
+        });
+    }
+
+    Optional<String> vendor(SandboxTools.Vendor request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        Optional<Path> named = permitted(request.mariadbdPath(), call);
+        return on(
+                instance,
+                call,
+                () -> instance.vendor()
+                        .or(() -> askBinary(instance, named, call).map(ServerBinary::vendor))
+                        .map(Vendor::toString));
+    }
+
+    Optional<String> version(SandboxTools.Version request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        Optional<Path> named = permitted(request.mariadbdPath(), call);
+        return on(
+                instance,
+                call,
+                () -> instance.version()
+                        .or(() -> askBinary(instance, named, call).map(ServerBinary::version))
+                        .map(Version::toString));
+    }
+
+    List<Listed> list(SandboxTools.ListInstances request) {
+        Path base = base(null);
+        try {
+            return Folders.children(base).stream()
+                    .filter(folder -> folder.getFileName().toString().matches("[1-9]\\d{3,4}"))
+                    .map(folder -> new Instance(new SandboxFolder(folder)))
+                    .filter(instance -> instance.folder().holdsSandbox())
+                    .filter(instance -> request.port() == null || request.port() == instance.port())
+                    .sorted(Comparator.comparingInt(Instance::port))
+                    .map(instance -> new Listed(
+                            instance.port(),
+                            instance.version().map(Version::toString).orElse(null),
+                            instance.isRunning() ? Status.RUNNING : Status.STOPPED))
+                    .toList();
+        } catch (IOException e) {
+            throw RookeryException.io("list", base, e);
+        }
+    }
+
+    List<String> availableVersions(SandboxTools.ListAvailableVersions request) {
+        return servers.index().list(VersionRequest.parse(request.series())).stream()
+                .map(Version::toString)
+                .toList();
+    }
+
+    private Path base(@Nullable Path requested) {
+        Path usual = PathGuard.realPath(home.file("sandboxes"));
+        // A deploy reports the default folder too, and callers pass that back.
+        return requested == null || PathGuard.realPath(requested).equals(usual) ? usual : guard.check(requested);
+    }
+
+    private Optional<Path> permitted(@Nullable Path binary, Call call) {
+        return Optional.ofNullable(binary).map(named -> servers.permitted(named, call));
+    }
+
+    /** Runs work on an existing sandbox, in its turn. */
+    private <T> T on(Instance instance, Call call, Work<T> work) {
+        return ports.take(instance.port(), call.cancellation(), () -> {
+            if (!instance.folder().holdsSandbox()) {
+                throw new RookeryException(
+                        ErrorCode.NOT_FOUND,
+                        "There is no sandbox for port %d in %s."
+                                .formatted(instance.port(), instance.path().getParent()),
+                        "Give the sandbox_dir that it was deployed with; sandbox.list_instances shows the default one.");
+            }
+            try {
+                OptionFile.requireKnownFormat(instance.folder().optionFile());
+                return work.run();
+            } catch (IOException e) {
+                throw RookeryException.io("change", instance.path(), e);
+            }
+        });
+    }
+
+    private static void requireVacant(Instance instance) {
+        Path folder = instance.path();
+        if (instance.folder().holdsSandbox()) {
+            throw new RookeryException(
+                    ErrorCode.CONFLICT,
+                    folder + " holds a sandbox already.",
+                    "Choose another port, run that one with sandbox.start, or remove it with sandbox.delete.");
+        }
+        try {
+            if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)
+                    && !(Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+                            && Folders.children(folder).isEmpty())) {
+                throw new RookeryException(
+                        ErrorCode.CONFLICT,
+                        folder + " exists and is not an empty folder.",
+                        "Choose another port or sandbox_dir.");
+            }
+        } catch (IOException e) {
+            throw RookeryException.io("list", folder, e);
+        }
+    }
+
+    private Path recordedBinary(Instance instance, Call call) {
+        Optional<Path> recorded = instance.binary();
+        return recorded.or(() -> servers.onPath(call))
+                .filter(Files::isExecutable)
+                .orElseThrow(() -> new RookeryException(
+                        ErrorCode.NOT_FOUND,
+                        "The sandbox's server%s is gone."
+                                .formatted(recorded.map(path -> " " + path).orElse("")),
+                        "Name another with mariadbd_path."));
+    }
+
+    private Optional<ServerBinary> askBinary(Instance instance, Optional<Path> named, Call call) {
+        return named.or(instance::binary)
+                .or(() -> servers.onPath(call))
+                .filter(Files::isExecutable)
+                .map(binary -> servers.ask(binary, call));
+    }
+
+    private static void requireCompatible(Instance instance, ServerBinary server) {
+        Vendor vendor = instance.vendor().orElse(server.vendor());
+        Version version = instance.version().orElse(server.version());
+        if (vendor != server.vendor() || server.version().series().compareTo(version.series()) < 0) {
+            throw new RookeryException(
+                    ErrorCode.CONFLICT,
+                    "%s wrote this sandbox's data, and %s could damage it.".formatted(vendor + " " + version, server),
+                    "Name a " + vendor + " server of the same series or a later one with mariadbd_path.");
+        }
+    }
+
+    private void launch(Instance instance, ServerBinary server, Deadline deadline, Call call) throws IOException {
+        Endpoint root = root(instance, null);
+        ServerProcess process = ServerProcess.launch(instance, server, List.of());
+        try {
+            process.awaitAnswer(root, deadline, call.cancellation());
+            if (!instance.isRecordOf(server)) {
+                instance.record(server);
+                OptionFile.setBasedir(instance.folder().optionFile(), server);
+            }
+        } catch (IOException | RuntimeException e) {
+            process.kill();
+            throw e;
+        }
+    }
+
+    private Endpoint root(Instance instance, @Nullable String password) {
+        Secret secret = password != null
+                ? new Secret(password)
+                : profiles.allowList()
+                        .ofSandbox(instance.path())
+                        .map(profile -> profiles.endpoint(profile).password())
+                        .orElse(Secret.EMPTY);
+        return new Endpoint(network.rootUri(instance.port()), secret, false);
+    }
+
+    private static Outcome alreadyStopped(Instance instance) throws IOException {
+        instance.removeRunFiles();
+        return new Outcome(instance.port(), Status.STOPPED, "The sandbox was already stopped.");
+    }
+}
