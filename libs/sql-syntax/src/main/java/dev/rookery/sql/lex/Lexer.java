@@ -48,6 +48,7 @@ public final class Lexer {
     private int end;
     private int nameAt = -1;
     private int dotAt = -1;
+    private int keywordAt = -1;
     private boolean inCode;
 
     private Lexer(byte[] text, int from, int limit, Syntax syntax, boolean returnEndsComment) {
@@ -147,6 +148,7 @@ public final class Lexer {
             case '=' -> token(TokenType.EQUAL, at + 1);
             case '\'', '"', '`' -> quoted(at);
             case '[' -> syntax.bracketNames() ? quoted(at) : symbol();
+            case '?' -> token(sqlite || !isWordByte(peek(at + 1)) ? TokenType.PLACEHOLDER : TokenType.INVALID, at + 1);
             case '.' -> dot();
             case '@' -> atSign();
             case '#' -> sqlite ? symbol() : lineComment();
@@ -189,7 +191,7 @@ public final class Lexer {
         int following = peek(at);
         if (following == '.' && isWordByte(peek(at + 1)) && !sqlite) {
             dotAt = at;
-            return token(TokenType.NAME, at);
+            return token(start == keywordAt ? TokenType.WORD : TokenType.NAME, at);
         }
         if (start == nameAt) {
             return token(TokenType.NAME, at);
@@ -260,7 +262,10 @@ public final class Lexer {
     private TokenType atSign() {
         int following = peek(start + 1);
         if (following == '@') {
-            return token(TokenType.AT_AT, start + 2);
+            keywordAt = start + 2;
+            return token(
+                    isWordByte(peek(start + 2)) || peek(start + 2) == '`' ? TokenType.AT_AT : TokenType.INVALID,
+                    start + 2);
         }
         if (following == '\'' || following == '"' || following == '`') {
             return quoted(start + 1) == TokenType.UNCLOSED ? TokenType.UNCLOSED : TokenType.AT_NAME;

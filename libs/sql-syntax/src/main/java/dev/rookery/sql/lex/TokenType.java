@@ -88,6 +88,12 @@ public enum TokenType {
         return symbol;
     }
 
+    /** The number of this type among the parser's symbols. */
+    @SuppressWarnings("EnumOrdinal") // Never stored.
+    public int code() {
+        return ordinal();
+    }
+
     /** Whether the server's parser never sees this token. */
     public boolean isComment() {
         return this == LINE_COMMENT

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,6 +35,14 @@ public record Directive(
     /** How an error names it. */
     public String place() {
         return "SOURCE '%s' at line %d".formatted(path, line);
+    }
+
+    /** The text with blanks in place of its directives, so that every offset stays. */
+    public static byte[] blanked(byte[] text, Collection<Directive> directives) {
+        byte[] blanked = directives.isEmpty() ? text : text.clone();
+        directives.forEach(
+                directive -> Arrays.fill(blanked, (int) directive.start(), (int) directive.end(), (byte) ' '));
+        return blanked;
     }
 
     public static List<Directive> findAll(byte[] text) {

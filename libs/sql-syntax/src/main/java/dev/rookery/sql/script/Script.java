@@ -85,15 +85,19 @@ public final class Script {
     public byte[] expandedText(int maxBytes) {
         try (InputStream input = expanded()) {
             byte[] text = input.readNBytes(maxBytes);
-            if (input.read() >= 0) {
-                throw new RookeryException(
-                        ErrorCode.LIMIT_REACHED,
-                        "The SQL, with its includes, is larger than %d MiB.".formatted(maxBytes >> 20),
-                        "Split it into smaller files.");
-            }
+            checkSize(text.length + (input.read() < 0 ? 0L : 1L), maxBytes);
             return text;
         } catch (IOException e) {
             throw unreadable(e);
+        }
+    }
+
+    public static void checkSize(long bytes, int maxBytes) {
+        if (bytes > maxBytes) {
+            throw new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    "The SQL, with any includes, is larger than %d MiB.".formatted(maxBytes >> 20),
+                    "Split it into smaller files.");
         }
     }
 
