@@ -14,6 +14,8 @@
     <module>libs/sql-syntax</module>
     <module>libs/access</module>
     <module>libs/engines</module>
+    <module>libs/tools</module>
+    <module>libs/db-tools</module>
     <module>libs/processes</module>
     <module>libs/service-client</module>
     <module>libs/service-runtime</module>
@@ -50,6 +52,16 @@
       <dependency>
         <groupId>dev.rookery</groupId>
         <artifactId>rookery-engines</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-tools</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-db-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

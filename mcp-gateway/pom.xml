@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.rookery</groupId>
-      <artifactId>rookery-engines</artifactId>
+      <artifactId>rookery-db-tools</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.rookery</groupId>
@@ -32,11 +32,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.jline</groupId>
-      <artifactId>jline-terminal</artifactId>
-      <version>4.6.0</version>
     </dependency>
     <dependency>
       <groupId>com.github.seancfoley</groupId>

@@ -2,7 +2,7 @@ package dev.rookery.gateway.cli;
 
 import dev.rookery.access.Home;
 import dev.rookery.gateway.Gateway;
-import dev.rookery.gateway.tool.ToolReference;
+import dev.rookery.tools.ToolReference;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;

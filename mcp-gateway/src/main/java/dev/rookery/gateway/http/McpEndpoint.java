@@ -5,7 +5,7 @@ import dev.rookery.gateway.mcp.Exchange;
 import dev.rookery.gateway.mcp.McpRouter;
 import dev.rookery.gateway.mcp.Message;
 import dev.rookery.gateway.mcp.Response;
-import dev.rookery.gateway.tool.Caller;
+import dev.rookery.tools.Caller;
 import io.helidon.http.HeaderName;
 import io.helidon.http.HeaderNames;
 import io.helidon.http.Method;

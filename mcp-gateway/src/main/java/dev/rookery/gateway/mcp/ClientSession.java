@@ -1,7 +1,7 @@
 package dev.rookery.gateway.mcp;
 
 import dev.rookery.contracts.Cancellation;
-import dev.rookery.gateway.tool.Caller;
+import dev.rookery.tools.Caller;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.time.Duration;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.rookery.gateway.mcp;
 
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.gateway.tool.ToolResult;
+import dev.rookery.tools.ToolResult;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.rookery.gateway.mcp;
 
 import dev.rookery.access.SettingsStore;
 import dev.rookery.contracts.Cancellation;
-import dev.rookery.gateway.tool.ToolRegistry;
+import dev.rookery.tools.ToolRegistry;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.time.Duration;
 import java.util.Optional;

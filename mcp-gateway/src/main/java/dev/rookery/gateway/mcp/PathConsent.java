@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.rookery.access.SettingsStore;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.Json;
-import dev.rookery.gateway.tool.ToolResult;
+import dev.rookery.tools.ToolResult;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

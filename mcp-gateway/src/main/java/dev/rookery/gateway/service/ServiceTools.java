@@ -6,8 +6,8 @@ import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.contracts.tool.Tool;
-import dev.rookery.gateway.tool.CallContext;
-import dev.rookery.gateway.tool.ToolDefinition;
+import dev.rookery.tools.CallContext;
+import dev.rookery.tools.ToolDefinition;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 

@@ -6,7 +6,7 @@ import dev.rookery.gateway.mcp.McpRouter;
 import dev.rookery.gateway.mcp.Message;
 import dev.rookery.gateway.mcp.Outbox;
 import dev.rookery.gateway.mcp.Response;
-import dev.rookery.gateway.tool.Caller;
+import dev.rookery.tools.Caller;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

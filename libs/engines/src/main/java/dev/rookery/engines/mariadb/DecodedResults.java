@@ -36,7 +36,7 @@ final class DecodedResults implements RawResults {
     private record Open(RowDecoder decoder, RowSink rows, int framingBytes) {}
 
     private final StatementShape shape;
- private final ResultSink sink;
+    private final ResultSink sink;
     private final @Nullable Stopper stop;
     private @Nullable Open open;
     private boolean declined;
@@ -48,7 +48,7 @@ final class DecodedResults implements RawResults {
 
     /** {@code stop} is null for a statement that has to run to its end. */
     DecodedResults(StatementShape shape, ResultSink sink, @Nullable Stopper stop) {
- this.shape = shape;
+        this.shape = shape;
         this.sink = sink;
         this.stop = stop;
     }
@@ -85,8 +85,8 @@ final class DecodedResults implements RawResults {
 
     @Override
     public void startResultSet(List<ColumnDefinition> described, boolean binaryProtocol) {
- List<ColumnDefinition> definitions = new ArrayList<>(described);
- definitions.replaceAll(this::corrected);
+        List<ColumnDefinition> definitions = new ArrayList<>(described);
+        definitions.replaceAll(this::corrected);
         List<Column> columns = new ArrayList<>(definitions.size());
         for (ColumnDefinition definition : definitions) {
             columns.add(definition.column());
@@ -100,12 +100,15 @@ final class DecodedResults implements RawResults {
     }
 
     /** MariaDB flags a BIT from a union or a window as it does one sent in digits, but sends it as bytes. */
-private ColumnDefinition corrected(ColumnDefinition column) {
- return column.type() == ColumnDefinition.BIT && (shape.hasTopLevelWord("UNION") || shape.hasTopLevelWord("OVER")) ? column.without(Column.Flag.BINARY) : column;
-}
+    private ColumnDefinition corrected(ColumnDefinition column) {
+        return column.type() == ColumnDefinition.BIT
+                        && (shape.hasTopLevelWord("UNION") || shape.hasTopLevelWord("OVER"))
+                ? column.without(Column.Flag.BINARY)
+                : column;
+    }
 
-@Override
-public boolean wantsRow(int packetBytes) {
+    @Override
+    public boolean wantsRow(int packetBytes) {
         Open set = requireNonNull(open);
         if (!declined) {
             if (set.rows().startRow(Math.max(0, packetBytes - set.framingBytes()))) {

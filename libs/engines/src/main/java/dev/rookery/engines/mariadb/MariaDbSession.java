@@ -96,7 +96,8 @@ public final class MariaDbSession implements DatabaseSession {
         if (!isUtf8(RESULTS_CHARSET)) {
             run("SET " + RESULTS_CHARSET + " = " + UTF8);
         }
-        DecodedResults decoded = new DecodedResults(statement.shape(), results, statement.shape().isPlainQuery() ? new Stopper() : null);
+        DecodedResults decoded =
+                new DecodedResults(statement.shape(), results, statement.shape().isPlainQuery() ? new Stopper() : null);
         Reply reply;
         try {
             reply = send(statement, decoded);

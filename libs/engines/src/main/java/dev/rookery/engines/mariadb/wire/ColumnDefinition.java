@@ -87,10 +87,10 @@ public record ColumnDefinition(
     }
 
     public ColumnDefinition without(Column.Flag flag) {
- return new ColumnDefinition(label, type, flags & ~bit(flag), width, decimals, binary, json, stored);
-}
+        return new ColumnDefinition(label, type, flags & ~bit(flag), width, decimals, binary, json, stored);
+    }
 
-public boolean unsigned() {
+    public boolean unsigned() {
         return (flags & UNSIGNED_FLAG) != 0;
     }
 

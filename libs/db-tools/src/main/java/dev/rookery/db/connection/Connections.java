@@ -1,0 +1,182 @@
+package dev.rookery.db.connection;
+
+import dev.rookery.access.Settings;
+import dev.rookery.access.SettingsStore;
+import dev.rookery.access.profile.Profile;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.catalog.Catalog;
+import dev.rookery.tools.CallContext;
+import dev.rookery.tools.Caller;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The gateway's open connections by id: their caps, their lifetimes and the watchdog over their statements. Thread-safe. */
+public final class Connections implements AutoCloseable {
+    public static final int MOST_PER_CLIENT = 16;
+
+    private static final Logger LOG = Logger.getLogger(Connections.class.getName());
+    private static final Duration BROWSE_TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration CLOSE_PATIENCE = Duration.ofMinutes(5);
+    private static final long WATCH_MILLIS = 50;
+    private static final long TIDY_MILLIS = 1_000;
+
+    private final ConnectionSource source;
+    private final SettingsStore settings;
+    private final int mostInAll;
+    private final Map<String, OpenConnection> byId = new ConcurrentHashMap<>();
+    private @Nullable ScheduledExecutorService watchdog;
+
+    public Connections(ConnectionSource source, SettingsStore settings, int mostInAll) {
+        this.source = source;
+        this.settings = settings;
+        this.mostInAll = mostInAll;
+    }
+
+    public List<Profile> profiles() {
+        return source.allowList().profiles();
+    }
+
+    /** Logs in, and returns the new id. */
+    public String connect(@Nullable String nameOrUri, CallContext context) {
+        String id = UUID.randomUUID().toString();
+        OpenConnection connection = reserve(id, allowed(nameOrUri, context.caller()), context.caller());
+        try {
+            connection.use(context.cancellation(), Duration.ZERO, settings.get().limits(), lease -> lease);
+            // A cancelled call gets no response, so nobody would learn the id.
+            context.cancellation().throwIfCancelled();
+            return id;
+        } catch (RuntimeException | Error e) {
+            byId.remove(id);
+            connection.tidy(settings.get().limits(), true);
+            throw e;
+        }
+    }
+
+    /** Runs {@code work} when the connection is free, waiting at most {@code patience} for that. */
+    public <T> T use(String id, CallContext context, Duration patience, Function<Lease, T> work) {
+        return find(id, context.caller())
+                .use(context.cancellation(), patience, settings.get().limits(), work);
+    }
+
+    public <T> T browse(String id, CallContext context, Function<Catalog, T> question) {
+        return use(id, context, BROWSE_TIMEOUT, lease -> lease.browse(BROWSE_TIMEOUT, question));
+    }
+
+    /** The profile behind an id, as it is configured now. It opens no session. */
+    public Profile profileOf(String id, Caller caller) {
+        return find(id, caller).currentProfile(settings.get().limits()).orElseThrow(OpenConnection::unknownId);
+    }
+
+    public void close(String id, CallContext context) {
+        OpenConnection connection = byId.get(id);
+        if (connection == null) {
+            throw OpenConnection.unknownId();
+        }
+        connection.close(context.cancellation(), CLOSE_PATIENCE);
+        byId.remove(id, connection);
+    }
+
+    /** Says goodbye to the servers, which spares their logs a warning about an aborted connection. */
+    @Override
+    public void close() {
+        tidyAll(true);
+    }
+
+    private Profile allowed(@Nullable String nameOrUri, Caller caller) {
+        try {
+            return source.allowList().find(nameOrUri);
+        } catch (RookeryException e) {
+            LOG.warning(() -> "Refused a connection for %s: %s"
+                    .formatted(caller.address(), e.failure().problem()));
+            throw e;
+        }
+    }
+
+    private OpenConnection find(String id, Caller caller) {
+        OpenConnection connection = byId.get(id);
+        return connection != null && !connection.hasEnded() ? connection : byName(id, caller);
+    }
+
+    /**
+     * A client that starts a gateway for each call, as command-line ones do, cannot keep an id and gives a profile's
+     * name instead. Not where clients share a gateway: they would share the session and its transaction.
+     */
+    private synchronized OpenConnection byName(String name, Caller caller) {
+        OpenConnection existing = byId.get(name);
+        if (existing != null && !existing.hasEnded()) {
+            return existing;
+        }
+        Optional<Profile> profile = caller.sole() ? source.allowList().named(name) : Optional.empty();
+        return reserve(name, profile.orElseThrow(OpenConnection::unknownId), caller);
+    }
+
+    private synchronized OpenConnection reserve(String id, Profile profile, Caller caller) {
+        tidyAll(false);
+        long own = byId.values().stream()
+                .filter(open -> open.caller().client().equals(caller.client()))
+                .count();
+        if (own >= MOST_PER_CLIENT || byId.size() >= mostInAll) {
+            String cap = byId.size() >= mostInAll
+                    ? mostInAll + " in all (--maxConnections)"
+                    : MOST_PER_CLIENT + " per client";
+            LOG.warning(() -> "Refused %s for %s at the cap of %s".formatted(profile.uri(), caller.address(), cap));
+            throw new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    "Open connections are at the cap of " + cap + ".",
+                    "Reuse one, or end one with db.close.");
+        }
+        OpenConnection connection = new OpenConnection(profile, caller, source);
+        byId.put(id, connection);
+        startWatchdog();
+        return connection;
+    }
+
+    // Polling costs a call nothing, where a timer set and cleared for each would wake a thread twice.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void startWatchdog() {
+        if (watchdog == null) {
+            watchdog = Executors.newScheduledThreadPool(
+                    2, Thread.ofPlatform().daemon().name("watchdog-", 1).factory());
+            watchdog.scheduleWithFixedDelay(
+                    () -> forEach(open -> open.checkRunning(System.nanoTime())),
+                    WATCH_MILLIS,
+                    WATCH_MILLIS,
+                    TimeUnit.MILLISECONDS);
+            watchdog.scheduleWithFixedDelay(() -> tidyAll(false), TIDY_MILLIS, TIDY_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void tidyAll(boolean ending) {
+        forEach(connection -> {
+            Settings.Limits limits = settings.get().limits();
+            if (connection.tidy(
+                    limits, ending || connection.currentProfile(limits).isEmpty())) {
+                byId.values().remove(connection);
+            }
+        });
+    }
+
+    // An exception would end a scheduled task for good.
+    private void forEach(Consumer<OpenConnection> action) {
+        for (OpenConnection connection : byId.values()) {
+            try {
+                action.accept(connection);
+            } catch (RuntimeException e) {
+                LOG.log(Level.FINE, "Skipped " + connection, e);
+            }
+        }
+    }
+}

@@ -1,0 +1,254 @@
+package dev.rookery.tools;
+
+import dev.rookery.access.UserPaths;
+import dev.rookery.contracts.Json;
+import dev.rookery.contracts.tool.Alias;
+import dev.rookery.contracts.tool.Range;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A Java type that a tool's argument may have: its JSON Schema, and how a JSON value becomes it. */
+sealed interface ArgumentType {
+    /** Keeps to the part of JSON Schema that every client takes: no references, no type lists, no combinators at the root. */
+    ObjectNode schema();
+
+    /** Completes "must be …". */
+    String expectation();
+
+    /** Null when the value does not fit. Models often quote numbers and booleans, so those are read too. */
+    @Nullable
+    Object read(Object json);
+
+    static ArgumentType of(Type type, @Nullable Range range) {
+        if (type == String.class) {
+            return new Text();
+        }
+        if (type == Path.class) {
+            return new FilePath();
+        }
+        if (type == boolean.class || type == Boolean.class) {
+            return new Flag();
+        }
+        if (type == int.class || type == Integer.class) {
+            return Whole.within(range, Integer.MIN_VALUE, Integer.MAX_VALUE);
+        }
+        if (type == long.class || type == Long.class) {
+            return Whole.within(range, Long.MIN_VALUE, Long.MAX_VALUE);
+        }
+        if (type instanceof Class<?> plain && plain.isEnum()) {
+            return new Choice(Stream.of(plain.getEnumConstants())
+                    .<Enum<?>>map(constant -> (Enum<?>) constant)
+                    .toList());
+        }
+        if (type instanceof ParameterizedType list && list.getRawType() == List.class) {
+            Type item = list.getActualTypeArguments()[0];
+            return item == Object.class ? new Scalars() : new ListOf(of(item, range));
+        }
+        throw new IllegalArgumentException("A tool's argument cannot be a " + type);
+    }
+
+    private static ObjectNode typed(String type) {
+        return Json.MAPPER.createObjectNode().put("type", type);
+    }
+
+    record Text() implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            return typed("string");
+        }
+
+        @Override
+        public String expectation() {
+            return "a string";
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            return json instanceof String ? json : null;
+        }
+    }
+
+    record FilePath() implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            return typed("string");
+        }
+
+        @Override
+        public String expectation() {
+            return "a path";
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            return json instanceof String path && !path.isBlank() && path.length() <= 4096 && path.indexOf('\0') < 0
+                    ? UserPaths.absolute(path)
+                    : null;
+        }
+    }
+
+    record Flag() implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            return typed("boolean");
+        }
+
+        @Override
+        public String expectation() {
+            return "true or false";
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            return (json instanceof Boolean || json.equals("true") || json.equals("false"))
+                    ? Boolean.valueOf(json.toString())
+                    : null;
+        }
+    }
+
+    /** {@code min} and {@code max} are the declared bounds; the Java type may set narrower ones. */
+    record Whole(long min, long max, boolean fitsInt) implements ArgumentType {
+        private static final Pattern DIGITS = Pattern.compile("-?\\d{1,19}");
+
+        static Whole within(@Nullable Range range, long typeMin, long typeMax) {
+            boolean fitsInt = typeMax == Integer.MAX_VALUE;
+            return range == null
+                    ? new Whole(typeMin, typeMax, fitsInt)
+                    : new Whole(range.min(), Math.min(range.max(), typeMax), fitsInt);
+        }
+
+        @Override
+        public ObjectNode schema() {
+            ObjectNode schema = typed("integer");
+            if (min > Integer.MIN_VALUE) {
+                schema.put("minimum", min);
+            }
+            return max < Integer.MAX_VALUE ? schema.put("maximum", max) : schema;
+        }
+
+        @Override
+        public String expectation() {
+            return min > Integer.MIN_VALUE ? "a whole number from " + min + " to " + max : "a whole number";
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            if (!(json instanceof Number
+                    || (json instanceof String text && DIGITS.matcher(text).matches()))) {
+                return null;
+            }
+            try {
+                long value = json instanceof Integer small ? small : new BigDecimal(json.toString()).longValueExact();
+                if (value < min || value > max) {
+                    return null;
+                }
+                return fitsInt ? (Object) (int) value : (Object) value;
+            } catch (ArithmeticException notWhole) {
+                return null;
+            }
+        }
+    }
+
+    record Choice(List<Enum<?>> constants) implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            ObjectNode schema = typed("string");
+            labels().forEach(schema.putArray("enum")::add);
+            return schema;
+        }
+
+        @Override
+        public String expectation() {
+            return "one of " + String.join(", ", labels());
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            for (Enum<?> constant : constants) {
+                if (json instanceof String text
+                        && (constant.name().equalsIgnoreCase(text) || text.equalsIgnoreCase(alias(constant)))) {
+                    return constant;
+                }
+            }
+            return null;
+        }
+
+        private List<String> labels() {
+            return constants.stream()
+                    .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                    .toList();
+        }
+
+        private static @Nullable String alias(Enum<?> constant) {
+            try {
+                Alias alias =
+                        constant.getDeclaringClass().getField(constant.name()).getAnnotation(Alias.class);
+                return alias == null ? null : alias.value();
+            } catch (NoSuchFieldException e) {
+                throw new LinkageError(constant.name(), e);
+            }
+        }
+    }
+
+    record ListOf(ArgumentType item) implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            return typed("array").set("items", item.schema());
+        }
+
+        @Override
+        public String expectation() {
+            return "an array, each item " + item.expectation();
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            if (!(json instanceof List<?> items)) {
+                return null;
+            }
+            List<Object> values = new ArrayList<>();
+            for (Object each : items) {
+                Object value = each == null ? null : item.read(each);
+                if (value == null) {
+                    return null;
+                }
+                values.add(value);
+            }
+            return List.copyOf(values);
+        }
+    }
+
+    record Scalars() implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            ObjectNode schema = typed("array");
+            ArrayNode choices = schema.putObject("items").putArray("anyOf");
+            Stream.of("string", "number", "boolean", "null").forEach(type -> choices.add(typed(type)));
+            return schema;
+        }
+
+        @Override
+        public String expectation() {
+            return "an array of strings, numbers, booleans and nulls";
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            return json instanceof List<?> items
+                            && items.stream().noneMatch(item -> item instanceof List || item instanceof Map)
+                    ? json
+                    : null;
+        }
+    }
+}
