@@ -12,6 +12,7 @@
     <module>libs/contracts</module>
     <module>libs/testing</module>
     <module>libs/sql-syntax</module>
+    <module>libs/sql-lsp</module>
     <module>libs/access</module>
     <module>libs/engines</module>
     <module>libs/tools</module>
@@ -21,6 +22,7 @@
     <module>libs/service-runtime</module>
     <module>mcp-gateway</module>
     <module>sandbox-service</module>
+    <module>sql-service</module>
     <module>deploy/service-host</module>
     <module>bench</module>
   </modules>
@@ -42,6 +44,11 @@
       <dependency>
         <groupId>dev.rookery</groupId>
         <artifactId>rookery-access</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-sql-lsp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -94,6 +101,11 @@
         <artifactId>sandbox-service</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>sql-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
 
       <dependency>
         <groupId>io.modelcontextprotocol.sdk</groupId>
@@ -119,6 +131,17 @@
         <groupId>org.snakeyaml</groupId>
         <artifactId>snakeyaml-engine</artifactId>
         <version>3.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.lsp4j</groupId>
+        <artifactId>org.eclipse.lsp4j</artifactId>
+        <version>0.24.0</version>
+      </dependency>
+      <!-- lsp4j asks for a range of versions. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

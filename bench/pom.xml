@@ -15,6 +15,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.rookery</groupId>
+      <artifactId>rookery-sql-syntax</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
+      <version>1.2.28</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
       <artifactId>rookery-testing</artifactId>
     </dependency>
     <dependency>

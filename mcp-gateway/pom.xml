@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.rookery</groupId>
+      <artifactId>rookery-sql-lsp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
       <artifactId>rookery-service-client</artifactId>
     </dependency>
     <dependency>

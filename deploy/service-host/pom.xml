@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.rookery</groupId>
+      <artifactId>sql-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
       <artifactId>mcp-gateway</artifactId>
       <scope>test</scope>
     </dependency>

@@ -19,6 +19,7 @@ public final class Bench {
         sections.put("queries", new QueryBench());
         sections.put("shapes", new ShapeBench());
         sections.put("scripts", new ScriptBench());
+        sections.put("sql", new SqlBench());
         return sections;
     }
 

@@ -7,6 +7,7 @@ import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.sandbox.SandboxApi;
+import dev.rookery.contracts.sql.SqlApi;
 import dev.rookery.db.DbTools;
 import dev.rookery.db.connection.ConnectionSource;
 import dev.rookery.db.connection.Connections;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One gateway's parts, put together. A group of tools is registered here and nowhere else. */
 public final class Gateway implements AutoCloseable {
     /** The contract of each service, whose tools follow from it. */
-    public static final List<Class<?>> SERVICES = List.of(SandboxApi.class);
+    public static final List<Class<?>> SERVICES = List.of(SandboxApi.class, SqlApi.class);
 
     private static final Duration TIME_TO_STOP_QUERIES = Duration.ofSeconds(2);
 

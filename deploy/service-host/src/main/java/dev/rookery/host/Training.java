@@ -13,6 +13,8 @@ import dev.rookery.contracts.sandbox.SandboxApi;
 import dev.rookery.contracts.sandbox.SandboxTools;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.contracts.service.Wire;
+import dev.rookery.contracts.sql.SqlApi;
+import dev.rookery.contracts.sql.SqlTools;
 import dev.rookery.engines.mariadb.MariaDbConnector;
 import dev.rookery.runtime.ServiceHost;
 import java.util.List;
@@ -35,6 +37,7 @@ public final class Training {
         try {
             ServiceClient client = new ServiceClient(home, Map.of());
             sandboxes(home, client.of(SandboxApi.class, Call.start()));
+            sql(client.of(SqlApi.class, Call.start()));
             exitCode = 0;
         } catch (RuntimeException e) {
             Logger.getLogger(Training.class.getName()).log(Level.SEVERE, "The training run failed", e);
@@ -54,6 +57,15 @@ public final class Training {
         refused(() -> sandboxes.deploy(
                 new SandboxTools.Deploy(port, null, null, null, null, false, "0", null, List.of("a=b"), null, 1)));
         refused(() -> MariaDbConnector.connect(endpoint));
+    }
+
+    private static void sql(SqlApi sql) {
+        String script =
+                "CREATE TABLE t (a INT PRIMARY KEY, b TEXT); ALTER TABLE t ADD KEY (b(1));\nSELECT a\nFROM t; SELECT FROM";
+        int version = 130_100;
+        sql.check(new SqlTools.Check(script, null, null, "", ";", version, 1));
+        sql.outline(new SqlTools.Describe(script, null, null, "", ";", version));
+        sql.format(new SqlTools.Format(script, null, "", ";", version, 80, "upper", "2"));
     }
 
     private static void refused(Runnable call) {

@@ -24,6 +24,8 @@ public final class Main {
         commands.put("setup", SetupCommand.class);
         commands.put("client-config", ClientConfigCommand.class);
         commands.put("tools", ToolsCommand.class);
+        commands.put("sql", SqlCommand.class);
+        commands.put("lsp", LspCommand.class);
         commands.put("status", StatusCommand.class);
         commands.put("stop", StopCommand.class);
         return commands;

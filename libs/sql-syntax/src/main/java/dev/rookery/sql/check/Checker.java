@@ -1,7 +1,8 @@
 package dev.rookery.sql.check;
 
-import dev.rookery.sql.check.CheckResult.Note;
-import dev.rookery.sql.check.CheckResult.SyntaxError;
+import dev.rookery.contracts.sql.CheckResult;
+import dev.rookery.contracts.sql.CheckResult.Note;
+import dev.rookery.contracts.sql.CheckResult.SyntaxError;
 import dev.rookery.sql.document.ParsedStatement;
 import dev.rookery.sql.document.ScriptParser;
 import dev.rookery.sql.document.ScriptSettings;
@@ -10,11 +11,13 @@ import dev.rookery.sql.grammar.Parse;
 import dev.rookery.sql.lex.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Finds the statements of a script that the server would answer with a syntax error. */
 public final class Checker {
     public static final String BAD_DELIMITER = "DELIMITER needs a delimiter without a backslash, such as $$";
 
+    private static final int MAX_SHOWN = 12;
     private static final int MAX_NOTES = 1000;
     private static final String CUT_BODY =
             "The delimiter cuts this stored program short. Put a line such as DELIMITER $$ before it, and end it with $$.";
@@ -34,6 +37,15 @@ public final class Checker {
     /** @param maxErrors caps the list, not the count */
     public static CheckResult check(SourceText source, ScriptSettings settings, int maxErrors) {
         return new Checker(source, maxErrors).run(new ScriptParser(source.bytes(), settings));
+    }
+
+    /** What to add to an error's message where there is no room for a long list; empty then. */
+    public static String expectation(List<String> expected) {
+        return expected.isEmpty() || expected.size() > MAX_SHOWN
+                ? ""
+                : expected.stream()
+                        .map(token -> Character.isLetter(token.charAt(0)) ? token : "'" + token + "'")
+                        .collect(Collectors.joining(", ", "; expected ", ""));
     }
 
     private CheckResult run(ScriptParser parser) {

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.sql.Position;
 import dev.rookery.sql.script.Include;
+import dev.rookery.sql.script.IncludeResolver;
 import dev.rookery.sql.script.Script;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -33,27 +36,41 @@ public final class SourceText {
         return new SourceText(script.expandedText(MAX_BYTES), script.includes());
     }
 
+    /** Refuses a file that is too large before reading any of it. */
+    public static SourceText of(Path realFile, IncludeResolver resolver) {
+        checkSize(realFile.toFile().length());
+        return of(Script.ofFile(realFile, resolver));
+    }
+
     /** Text whose SOURCE lines are not directives. */
     public static SourceText of(String sql) {
-        byte[] bytes = sql.getBytes(UTF_8);
-        checkSize(bytes.length);
-        return new SourceText(bytes, List.of());
+        return of(sql.getBytes(UTF_8));
+    }
+
+    public static SourceText of(byte[] utf8) {
+        checkSize(utf8.length);
+        return new SourceText(utf8, List.of());
     }
 
     /** A file's text as it is, with its SOURCE lines and its byte-order mark. */
     public static String read(Path file) {
-        try {
-            checkSize(Files.size(file));
-            if (!Files.isRegularFile(file)) {
-                throw new RookeryException(
-                        ErrorCode.INVALID_ARGUMENT, file + " is not a regular file.", "Name a file that holds SQL.");
-            }
-            return Files.readString(file);
-        } catch (CharacterCodingException e) {
-            throw new RookeryException(
-                    ErrorCode.INVALID_ARGUMENT, file + " is not UTF-8 text.", "Save it as UTF-8.", e);
+        try (InputStream input = Script.openRegularFile(file)) {
+            return read(input, file);
         } catch (IOException e) {
             throw RookeryException.io("read", file, e);
+        }
+    }
+
+    public static String read(InputStream input, Path name) {
+        try {
+            byte[] bytes = input.readNBytes(MAX_BYTES + 1);
+            checkSize(bytes.length);
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (CharacterCodingException e) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT, name + " is not UTF-8 text.", "Save it as UTF-8.", e);
+        } catch (IOException e) {
+            throw RookeryException.io("read", name, e);
         }
     }
 

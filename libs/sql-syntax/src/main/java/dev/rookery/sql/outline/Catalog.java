@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;

@@ -2,6 +2,7 @@ package dev.rookery.sql.outline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;

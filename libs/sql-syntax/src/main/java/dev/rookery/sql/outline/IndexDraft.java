@@ -2,8 +2,9 @@ package dev.rookery.sql.outline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.contracts.sql.Outline;
+import dev.rookery.contracts.sql.Outline.KeyPart;
 import dev.rookery.sql.document.SourceText;
-import dev.rookery.sql.outline.Outline.KeyPart;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.rookery.sql.outline;
 
+import dev.rookery.contracts.sql.Span;
 import dev.rookery.sql.document.SourceText;
-import dev.rookery.sql.document.Span;
 import dev.rookery.sql.lex.TokenType;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;

@@ -1,5 +1,6 @@
 package dev.rookery.sql.outline;
 
+import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.SourceText;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.rookery.sql.outline;
 
+import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.ParsedStatement;
 import dev.rookery.sql.document.ScriptParser;
 import dev.rookery.sql.document.ScriptSettings;

@@ -2,8 +2,8 @@ package dev.rookery.sql.outline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.contracts.sql.Outline.Read;
 import dev.rookery.sql.lex.Vocabulary;
-import dev.rookery.sql.outline.Outline.Read;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
 import java.util.HashMap;

@@ -3,11 +3,12 @@ package dev.rookery.sql.outline;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.contracts.sql.Outline;
+import dev.rookery.contracts.sql.Outline.Named;
+import dev.rookery.contracts.sql.Outline.RestObject;
+import dev.rookery.contracts.sql.Span;
 import dev.rookery.sql.document.SourceText;
-import dev.rookery.sql.document.Span;
 import dev.rookery.sql.lex.TokenType;
-import dev.rookery.sql.outline.Outline.Named;
-import dev.rookery.sql.outline.Outline.RestObject;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
 import java.util.List;

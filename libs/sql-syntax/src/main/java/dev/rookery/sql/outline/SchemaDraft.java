@@ -1,5 +1,6 @@
 package dev.rookery.sql.outline;
 
+import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;

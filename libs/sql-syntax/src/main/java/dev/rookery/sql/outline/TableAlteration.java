@@ -3,7 +3,8 @@ package dev.rookery.sql.outline;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rookery.sql.outline.Outline.KeyPart;
+import dev.rookery.contracts.sql.Outline;
+import dev.rookery.contracts.sql.Outline.KeyPart;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
 import java.util.ArrayList;

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.sql.Outline;
+import dev.rookery.contracts.sql.Outline.KeyPart;
 import dev.rookery.sql.document.SourceText;
-import dev.rookery.sql.outline.Outline.KeyPart;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
 import java.util.ArrayList;

@@ -146,13 +146,18 @@ public final class Script {
         }
     }
 
-    /** Opens a file after its byte-order mark. */
-    private static InputStream openFile(Path file) throws IOException {
+    /** Refuses a pipe or device, which could block for ever. */
+    public static InputStream openRegularFile(Path file) throws IOException {
         if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
             throw new RookeryException(
                     ErrorCode.INVALID_ARGUMENT, file + " is not a regular file.", "Name a file that holds SQL.");
         }
-        PushbackInputStream input = new PushbackInputStream(Files.newInputStream(file), UTF_8_MARK.length);
+        return Files.newInputStream(file);
+    }
+
+    /** Opens a file after its byte-order mark. */
+    private static InputStream openFile(Path file) throws IOException {
+        PushbackInputStream input = new PushbackInputStream(openRegularFile(file), UTF_8_MARK.length);
         try {
             byte[] head = input.readNBytes(UTF_8_MARK.length);
             String hex = HexFormat.of().formatHex(head);

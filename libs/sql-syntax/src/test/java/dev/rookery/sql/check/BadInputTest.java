@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rookery.contracts.sql.CheckResult;
 import dev.rookery.sql.document.ScriptSettings;
 import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.format.SqlFormatter;

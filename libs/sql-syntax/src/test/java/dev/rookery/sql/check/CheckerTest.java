@@ -3,8 +3,9 @@ package dev.rookery.sql.check;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.rookery.sql.check.CheckResult.SyntaxError;
-import dev.rookery.sql.document.Position;
+import dev.rookery.contracts.sql.CheckResult;
+import dev.rookery.contracts.sql.CheckResult.SyntaxError;
+import dev.rookery.contracts.sql.Position;
 import dev.rookery.sql.document.ScriptSettings;
 import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.lex.Vocabulary;

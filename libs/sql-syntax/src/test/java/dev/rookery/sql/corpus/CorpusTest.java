@@ -17,6 +17,7 @@ import dev.rookery.sql.lex.Tokens;
 import dev.rookery.sql.outline.Outliner;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
+import dev.rookery.testing.MariaDbSuite;
 import dev.rookery.testing.TestingServer;
 import java.sql.SQLException;
 import java.util.ArrayList;

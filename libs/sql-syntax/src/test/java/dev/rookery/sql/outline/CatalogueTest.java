@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
 import dev.rookery.sql.document.ScriptSettings;

@@ -1,4 +1,4 @@
-package dev.rookery.sql.document;
+package dev.rookery.contracts.sql;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;

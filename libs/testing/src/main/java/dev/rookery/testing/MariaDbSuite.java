@@ -1,4 +1,4 @@
-package dev.rookery.sql.corpus;
+package dev.rookery.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,6 +1,5 @@
-package dev.rookery.sql.check;
+package dev.rookery.contracts.sql;
 
-import dev.rookery.sql.document.Position;
 import java.util.List;
 
 /**

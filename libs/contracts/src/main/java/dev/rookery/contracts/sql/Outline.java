@@ -1,9 +1,7 @@
-package dev.rookery.sql.outline;
+package dev.rookery.contracts.sql;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.rookery.sql.document.Position;
-import dev.rookery.sql.document.Span;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
