@@ -20,6 +20,8 @@ public final class Bench {
         sections.put("shapes", new ShapeBench());
         sections.put("scripts", new ScriptBench());
         sections.put("sql", new SqlBench());
+        sections.put("sandboxes", new SandboxBench());
+        sections.put("sandbox-sizes", new SandboxSizeBench());
         return sections;
     }
 

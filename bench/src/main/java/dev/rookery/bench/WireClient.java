@@ -71,8 +71,11 @@ final class WireClient extends RunningProgram {
 
     /** The most memory that the server has had resident, as Linux reports it. */
     double peakMegabytes() throws IOException {
-        String status =
-                Files.readString(Path.of("/proc", Long.toString(process().pid()), "status"));
+        return peakMegabytes(process().pid());
+    }
+
+    static double peakMegabytes(long pid) throws IOException {
+        String status = Files.readString(Path.of("/proc", Long.toString(pid), "status"));
         return Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1")) / 1024.0;
     }
 
