@@ -49,6 +49,8 @@ final class DataFolders {
             }
         });
         copy(template, instance.data());
+        // Without one, MySQL logs an error that would pass for the cause of a failed start.
+        Files.createFile(instance.data().resolve("ib_buffer_pool"));
     }
 
     private static void initialise(

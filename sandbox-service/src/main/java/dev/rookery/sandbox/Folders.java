@@ -2,6 +2,8 @@ package dev.rookery.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
 import dev.rookery.processes.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,6 +76,22 @@ final class Folders {
         }
         try (Stream<Path> children = Files.list(folder)) {
             return children.toList();
+        }
+    }
+
+    /** The folder need not exist yet. */
+    static void requireRoom(Path folder, long bytes) {
+        Path existing = folder;
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        long free = existing.toFile().getUsableSpace();
+        if (free < bytes) {
+            throw new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    "The disk of %s is too full: %d MB are free, and %d MB are needed."
+                            .formatted(existing, free / 1_000_000, bytes / 1_000_000),
+                    "Free some space, or give a sandbox_dir on another disk.");
         }
     }
 

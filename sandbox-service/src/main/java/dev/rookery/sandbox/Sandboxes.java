@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The sandbox.* tools. Each checks its paths before any effect. Work on one port takes turns. Thread-safe. */
 final class Sandboxes {
+    /** The redo log, the data folder and its template. On a full disk a server waits for room instead of failing. */
+    private static final long ROOM_FOR_A_SANDBOX = 500_000_000;
+
     private final Home home;
     private final PathGuard guard;
     private final ProfileStore profiles;
@@ -64,6 +67,7 @@ final class Sandboxes {
             requireVacant(instance);
             profiles.requireFreeForSandbox(network.rootUri(instance.port()), instance.path());
             network.requireFree(instance.port());
+            Folders.requireRoom(instance.path(), ROOM_FOR_A_SANDBOX);
             Servers.Choice server =
                     named.map(binary -> servers.named(binary, call)).orElseGet(() -> servers.choose(version, call));
             return new Deployment(plan, server, call.cancellation()).run(dataFolders, profiles);

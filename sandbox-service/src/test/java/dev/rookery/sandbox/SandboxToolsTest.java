@@ -18,6 +18,7 @@ import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.testing.RunningProgram;
 import dev.rookery.testing.StdioClient;
 import dev.rookery.testing.TestPrograms;
+import dev.rookery.testing.TestingRookery;
 import dev.rookery.testing.TestingServices;
 import dev.rookery.testing.ToolReply;
 import java.io.IOException;
@@ -153,6 +154,15 @@ class SandboxToolsTest {
         assertThatThrownBy(() -> ask("SELECT 1 INTO OUTFILE '" + bench.allowed.resolve("out") + "'"))
                 .hasMessageContaining("secure-file-priv");
         Path folder = bench.sandbox(port);
+        ProcessBuilder bySocket = new ProcessBuilder(
+                "mariadb",
+                "--no-defaults",
+                "--skip-ssl",
+                "-uroot",
+                "-S",
+                ask("SELECT @@socket").getFirst(),
+                "-eDO 1");
+        assertThat(TestingRookery.finish(bySocket, "").err()).contains("Access denied");
         try (Connection tls = Workbench.login(
                 "127.0.0.1:" + port, PASSWORD, "sslMode=verify-full&serverSslCert=" + folder.resolve("ca-cert.pem"))) {
             assertThat(tls.isValid(10)).isTrue();

@@ -25,7 +25,7 @@ public record Failure(
 
     /** Cause and next step, as the user reads them. */
     public String message() {
-        return problem + (problem.endsWith(".") ? " " : ". ") + advice;
+        return problem + (problem.endsWith("\n") ? "" : problem.endsWith(".") ? " " : ". ") + advice;
     }
 
     /** The same failure, with where it happened put before the cause. */

@@ -43,9 +43,7 @@ public final class ServiceHost {
             files.publish(port, System.getProperty(LocalHost.BUILD, ""));
             process.activity().startServices();
         } catch (RuntimeException e) {
-            log.log(Level.SEVERE, "The service host cannot start", e);
-            // Repeated, because the starter reports the end of the log.
-            log.severe(e.toString());
+            log.log(Level.SEVERE, "The service host cannot start: " + e, e);
             System.exit(1);
         }
     }

@@ -125,12 +125,12 @@ final class StatusCommand implements Runnable {
                     "%s: %s at %s%n",
                     service.name(), service.answering() ? "answers" : "does not answer", service.url());
         }
+        // A service of its own may run its sandboxes where this process cannot see them.
+        String absent = report.services().isEmpty() ? "stopped" : "no process here";
         for (Sandbox sandbox : report.sandboxes()) {
             out.printf(
                     "Sandbox %s: %s, in %s%n",
-                    sandbox.uri(),
-                    sandbox.pid() == null ? "not running here" : "pid " + sandbox.pid(),
-                    sandbox.folder());
+                    sandbox.uri(), sandbox.pid() == null ? absent : "pid " + sandbox.pid(), sandbox.folder());
         }
     }
 }
