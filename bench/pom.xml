@@ -22,6 +22,12 @@
       <artifactId>druid</artifactId>
       <version>1.2.28</version>
     </dependency>
+    <!-- Druid needs it, but calls it optional. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+    </dependency>
     <dependency>
       <groupId>dev.rookery</groupId>
       <artifactId>rookery-testing</artifactId>

@@ -47,7 +47,8 @@ public final class SqlFuzzTarget {
         require(
                 after.statements() == before.statements() && after.errorCount() == before.errorCount(),
                 "formatting keeps the verdicts");
-        require(SqlFormatter.format(formatted, settings, style).equals(formatted), "a second pass changes nothing");
+        String again = SqlFormatter.format(formatted, settings, style);
+        require(again.equals(formatted), "a second pass changes nothing, but made\n" + again + "\nof\n" + formatted);
     }
 
     private static String essence(String sql) {

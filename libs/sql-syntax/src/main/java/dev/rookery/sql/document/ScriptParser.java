@@ -32,7 +32,7 @@ public final class ScriptParser {
     private final List<Piece> badDelimiters = new ArrayList<>();
     private final long started = System.nanoTime();
     private Splitter splitter;
-    private int pieces;
+    private int nextTimeCheck;
     private int position;
 
     public ScriptParser(byte[] text, ScriptSettings settings) {
@@ -50,11 +50,8 @@ public final class ScriptParser {
     /** The next statement, or null at the end. */
     public @Nullable ParsedStatement next() {
         while (position < text.length) {
-            if (++pieces % 64 == 0 && System.nanoTime() - started > TIME_LIMIT.toNanos()) {
-                throw new RookeryException(
-                        ErrorCode.TIMED_OUT,
-                        "The SQL took more than %d s to work through.".formatted(TIME_LIMIT.toSeconds()),
-                        "Split it into smaller files.");
+            if (position >= nextTimeCheck) {
+                checkTime();
             }
             Piece piece = splitter.next(text, position, text.length);
             position = piece.next();
@@ -88,6 +85,17 @@ public final class ScriptParser {
     /** The mode after the statements read so far. */
     public SqlMode mode() {
         return modes.mode();
+    }
+
+    /** This also bounds what the caller does between statements. */
+    private void checkTime() {
+        nextTimeCheck = position + 1024;
+        if (System.nanoTime() - started > TIME_LIMIT.toNanos()) {
+            throw new RookeryException(
+                    ErrorCode.TIMED_OUT,
+                    "The SQL took more than %d s to work through.".formatted(TIME_LIMIT.toSeconds()),
+                    "Split it into smaller files.");
+        }
     }
 
     private void changeDelimiter(Piece line) {

@@ -62,7 +62,7 @@ final class Layout {
                     REST_STATEMENT -> parts(node);
             case DEFINITIONS, BRACES -> oneItemPerLine(node);
             default -> {
-                if (printer.fits(node.limit()) && !holdsLines(node)) {
+                if (printer.fits(node.limit()) && !holdsJoins(node)) {
                     printer.printUpTo(node.limit());
                 } else if (node.kind() == NodeKind.LIST) {
                     fill(node);
@@ -75,8 +75,8 @@ final class Layout {
         }
     }
 
-    private static boolean holdsLines(Node node) {
-        return node.kind() == NodeKind.LIST && (node.has(NodeKind.JOIN) || node.has(NodeKind.BRACES));
+    private static boolean holdsJoins(Node node) {
+        return node.kind() == NodeKind.LIST && node.has(NodeKind.JOIN);
     }
 
     /** Prints a node's own tokens and its children, each of which may start a line. */
@@ -178,9 +178,13 @@ final class Layout {
     /** Items fill the line, and go on below the first. */
     private void fill(Node list) {
         String alignment = printer.alignment();
+        boolean holdsJoins = holdsJoins(list);
         items(list, itemLimit -> {
             if (printer.next() > list.first() && !printer.fits(itemLimit)) {
                 printer.breakLine(alignment);
+            }
+            if (!holdsJoins && printer.fits(itemLimit)) {
+                printer.printUpTo(itemLimit);
             }
         });
     }
@@ -189,7 +193,7 @@ final class Layout {
         items(list, itemLimit -> printer.breakLine(indent));
     }
 
-    /** Prints a comma list, and tells {@code beforeItem} where each item will end. */
+    /** Prints a comma list, and tells {@code beforeItem} where each item will end. That may print the item itself. */
     private void items(Node list, IntConsumer beforeItem) {
         int child = 0;
         while (printer.next() < list.limit()) {
@@ -201,7 +205,7 @@ final class Layout {
                         : end + 1;
             }
             beforeItem.accept(end);
-            for (int i = firstChild; i < child; i++) {
+            for (int i = firstChild; i < child && printer.next() < end; i++) {
                 printer.printUpTo(list.child(i).first());
                 if (list.child(i).kind() == NodeKind.JOIN) {
                     printer.breakLine(joinIndent);

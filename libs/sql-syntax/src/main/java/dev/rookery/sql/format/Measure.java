@@ -44,12 +44,16 @@ final class Measure {
         }
     }
 
+    /** A gap that may become a line break, inside a part that may also fit its line, is made to count as nothing. */
     private void mark(Node node) {
         if (node.kind() == NodeKind.NAME || node.kind() == NodeKind.JSON_WORD) {
             flags[node.first()] |= NAME;
-        } else if (node.kind() == NodeKind.SUBQUERY) {
+        } else if (node.kind() == NodeKind.SUBQUERY
+                || (node.kind() == NodeKind.DEFINITIONS && tokens.keyword(0).equals("ALTER"))) {
             flags[node.first() + 1] |= TIGHT;
             flags[node.limit() - 1] |= TIGHT;
+        } else if (node.kind() == NodeKind.PARTITION && tokens.type(node.first() - 1) == TokenType.OPEN) {
+            flags[node.first()] |= TIGHT;
         }
         for (int i = 0; i < node.childCount(); i++) {
             mark(node.child(i));

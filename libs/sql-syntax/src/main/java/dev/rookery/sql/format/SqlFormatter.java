@@ -45,16 +45,20 @@ public final class SqlFormatter {
     private final Deque<Directive> directives;
     private int copied;
 
-    private SqlFormatter(byte[] text, Style style) {
+    private SqlFormatter(byte[] text, Style style, String lineEnd) {
         SourceText.checkSize(text.length);
         this.text = text;
         this.style = style;
         directives = new ArrayDeque<>(Directive.findAll(text));
-        int lineEnd = Lines.end(text, 0, text.length);
-        boolean returns = lineEnd < text.length && text[lineEnd] == '\r';
-        out = new Output(
-                text.length + text.length / 4,
-                !returns ? "\n" : lineEnd + 1 < text.length && text[lineEnd + 1] == '\n' ? "\r\n" : "\r");
+        out = new Output(text.length + text.length / 4, lineEnd);
+    }
+
+    private static String firstLineEnd(byte[] text, int length, String otherwise) {
+        int at = Lines.end(text, 0, length);
+        if (at == length) {
+            return otherwise;
+        }
+        return text[at] == '\n' ? "\n" : at + 1 < length && text[at + 1] == '\n' ? "\r\n" : "\r";
     }
 
     /** New lines end as the first line does. */
@@ -68,21 +72,28 @@ public final class SqlFormatter {
 
     /** The whole text, with the statements that touch the bytes from {@code from} to {@code to} laid out. */
     public static String formatRange(byte[] text, int from, int to, ScriptSettings settings, Style style) {
-        SqlFormatter formatter = new SqlFormatter(text, style);
-        ScriptParser parser = new ScriptParser(Directive.blanked(text, formatter.directives), settings);
+        String lineEnd = firstLineEnd(text, text.length, "\n");
+        Output out = new SqlFormatter(text, style, lineEnd).run(from, to, settings);
+        // With mixed line ends, the first may have been joined away. A second pass must choose the same one.
+        String kept = firstLineEnd(out.bytes(), out.length(), lineEnd);
+        return (kept.equals(lineEnd) ? out : new SqlFormatter(text, style, kept).run(from, to, settings)).toString();
+    }
+
+    private Output run(int from, int to, ScriptSettings settings) {
+        ScriptParser parser = new ScriptParser(Directive.blanked(text, directives), settings);
         int previousEnd = 0;
         for (ParsedStatement statement = parser.next(); statement != null; statement = parser.next()) {
             Piece piece = statement.piece();
             if (piece.end() >= from
                     && piece.start() <= to
                     && statement.parse() instanceof Parse.Tree(Node root)
-                    && formatter.isLaidOut(root)) {
-                formatter.layOut(root, previousEnd, parser.splitter());
+                    && isLaidOut(root)) {
+                layOut(root, previousEnd, parser.splitter());
             }
             previousEnd = piece.next();
         }
-        formatter.out.write(text, formatter.copied, text.length);
-        return formatter.out.toString();
+        out.write(text, copied, text.length);
+        return out;
     }
 
     private boolean isLaidOut(Node root) {

@@ -2,47 +2,47 @@ package dev.rookery.sql.grammar;
 
 import dev.rookery.sql.lex.Vocabulary;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The first alternative that matches. Only those that can start at the current symbol are tried. */
 final class Choice extends Rule {
-    private final Rule[] alternatives;
+    /** A chain of the alternatives to try. Immutable, so threads may share one without a lock. */
+    private record Candidate(Rule rule, @Nullable Candidate next) {}
 
-    /** By symbol: one more than the index of the first alternative to try. Filled on use; a race only repeats work. */
-    private final byte[] firstToTry = new byte[Vocabulary.size()];
+    private final List<Rule> alternatives;
+
+    /** By symbol. Filled on use; a race only repeats work. */
+    private final @Nullable Candidate[] candidates = new Candidate[Vocabulary.size()];
 
     Choice(List<Rule> alternatives) {
-        this.alternatives = alternatives.toArray(new Rule[0]);
-        if (alternatives.size() >= Byte.MAX_VALUE) {
-            throw new IllegalStateException("Too many alternatives in one choice");
-        }
+        this.alternatives = List.copyOf(alternatives);
     }
 
     List<Rule> alternatives() {
-        return List.of(alternatives);
+        return alternatives;
     }
 
     @Override
     boolean match(Cursor cursor) {
-        int symbol = cursor.symbol;
-        int index = firstToTry[symbol] - 1;
-        if (index < 0) {
-            index = candidate(0, symbol);
-            firstToTry[symbol] = (byte) (index + 1);
+        Candidate candidate = candidates[cursor.symbol];
+        if (candidate == null && mayStartAt(cursor.symbol)) {
+            candidate = findCandidates(cursor.symbol);
         }
-        for (; index < alternatives.length; index = candidate(index + 1, symbol)) {
-            if (alternatives[index].match(cursor)) {
+        for (; candidate != null; candidate = candidate.next()) {
+            if (candidate.rule().match(cursor)) {
                 return true;
             }
         }
         return false;
     }
 
-    private int candidate(int from, int symbol) {
-        int index = from;
-        while (index < alternatives.length && !alternatives[index].mayStartAt(symbol)) {
-            index++;
+    private @Nullable Candidate findCandidates(int symbol) {
+        Candidate chain = null;
+        for (Rule alternative : alternatives.reversed()) {
+            chain = alternative.mayStartAt(symbol) ? new Candidate(alternative, chain) : chain;
         }
-        return index;
+        candidates[symbol] = chain;
+        return chain;
     }
 
     @Override

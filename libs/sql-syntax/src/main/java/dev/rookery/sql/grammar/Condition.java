@@ -66,6 +66,8 @@ final class Condition extends Rule {
             case "page_count" -> numberBetween(1, 65_535);
             case "same_access_mode" -> new Condition(Condition::repeatsAccessMode);
             case "path_segment" -> tokenValue(word -> word.matches("\\d+E\\d+"));
+            case "substring" -> tokenValue(word -> word.equals("SUBSTRING") || word.equals("SUBSTR"));
+            case "trim" -> tokenValue("TRIM"::equals);
             case "direction" -> tokenValue(DIRECTIONS::contains);
             case "field_flag" -> tokenValue(FIELD_FLAGS::contains);
             case "datatype" -> tokenValue("DATATYPE"::equals);

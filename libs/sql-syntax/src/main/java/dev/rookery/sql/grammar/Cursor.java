@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The state of one parse: where it stands, and the nodes that have no parent yet. */
 final class Cursor {
     final Tokens tokens;
+    final short[] symbols;
     final int versionId;
     int position;
     int symbol;
@@ -22,7 +23,6 @@ final class Cursor {
     /** The furthest position given up. If the parse fails, its token is the first that cannot continue the statement. */
     int reached;
 
-    private final short[] symbols;
     private Node[] nodes = new Node[16];
     private Nested.@Nullable Memory memory;
     private @Nullable Set<OneToken> expectedTokens;

@@ -49,6 +49,7 @@ final class GrammarReader {
         OneToken word = OneToken.of(
                 OneToken.AS_NAME, s -> Vocabulary.type(s) == TokenType.WORD || Vocabulary.type(s) == TokenType.NAME);
         OneToken anyName = word.or(OneToken.of(OneToken.AS_NAME, s -> s == TokenType.QUOTED_NAME.code()));
+        rules.put("literal_row", keep(new LiteralRow()));
         rules.put("any_word", keep(word));
         rules.put("name", keep(anyName.without(OneToken.of(OneToken.ITSELF, Vocabulary::isReserved))));
         rules.put("plain_name", keep(anyName.without(OneToken.of(OneToken.ITSELF, Vocabulary::isServerKeyword))));

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * and text that needs no second try pays nothing.
  */
 final class Nested extends Rule {
+    /** Going back by this many tokens is how ordinary text is told apart, as {@code t.a} from {@code t.*}, and costs less than remembering. */
+    private static final int SHORT_STEP_BACK = 4;
+
     private record Key(Nested rule, int position) {}
 
     /** What matching gave; {@code nodes} is null for a failure. */
@@ -41,7 +44,7 @@ final class Nested extends Rule {
         if (++cursor.depth > StatementParser.MAX_DEPTH) {
             throw new TooDeep();
         }
-        boolean matched = cursor.position < cursor.reached ? matchAgain(cursor) : rule.match(cursor);
+        boolean matched = cursor.position + SHORT_STEP_BACK < cursor.reached ? matchAgain(cursor) : rule.match(cursor);
         cursor.depth--;
         return matched;
     }

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -12,6 +15,9 @@ import java.util.Locale;
  * Blanks are skipped; everything else is in exactly one token.
  */
 public final class Lexer {
+    private static final VarHandle EIGHT_BYTES =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
     private static final boolean[] WORD_BYTES = new boolean[256];
 
     /** The symbols that start with each byte, longest first. */
@@ -177,7 +183,7 @@ public final class Lexer {
 
     private int skipDigits(int from, int radix) {
         int at = from;
-        while (radix == 10 ? isDigit(peek(at)) : Character.digit(peek(at), radix) >= 0) {
+        while (at < limit && (radix == 10 ? isDigit(text[at]) : Character.digit(text[at], radix) >= 0)) {
             at++;
         }
         return at;
@@ -281,7 +287,7 @@ public final class Lexer {
         int quote = text[opening] == '[' ? ']' : text[opening];
         boolean isString = quote == '\'' || (quote == '"' && !syntax.ansiQuotes());
         int escape = isString && syntax.backslashEscapes() ? '\\' : quote;
-        for (int at = opening + 1; at < limit; at++) {
+        for (int at = skipTo(opening + 1, quote, escape); at < limit; at = skipTo(at + 1, quote, escape)) {
             int b = text[at];
             if (b == quote) {
                 if (peek(at + 1) != quote || (sqlite && quote == ']')) {
@@ -293,6 +299,24 @@ public final class Lexer {
             }
         }
         return token(TokenType.UNCLOSED, limit);
+    }
+
+    /** Skips text that holds neither byte, eight at a time. Near the end it may stop early. */
+    private int skipTo(int from, int one, int other) {
+        int at = from;
+        for (; at + Long.BYTES <= limit; at += Long.BYTES) {
+            long bytes = (long) EIGHT_BYTES.get(text, at);
+            long found = zeroBytes(bytes ^ (one * EACH_BYTE)) | zeroBytes(bytes ^ (other * EACH_BYTE));
+            if (found != 0) {
+                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+            }
+        }
+        return at;
+    }
+
+    /** Sets the top bit of the lowest byte that is zero, and of none below it. */
+    private static long zeroBytes(long bytes) {
+        return (bytes - EACH_BYTE) & ~bytes & (EACH_BYTE << 7);
     }
 
     private TokenType lineComment() {

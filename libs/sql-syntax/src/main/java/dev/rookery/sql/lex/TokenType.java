@@ -96,10 +96,6 @@ public enum TokenType {
 
     /** Whether the server's parser never sees this token. */
     public boolean isComment() {
-        return this == LINE_COMMENT
-                || this == BLOCK_COMMENT
-                || this == SKIPPED_CODE
-                || this == CODE_START
-                || this == CODE_END;
+        return code() >= LINE_COMMENT.code() && code() <= CODE_END.code();
     }
 }

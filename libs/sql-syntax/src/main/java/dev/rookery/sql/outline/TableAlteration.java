@@ -41,6 +41,7 @@ final class TableAlteration {
     static Names<String> apply(TableDraft table, Node statement) {
         TableAlteration alteration = new TableAlteration(table);
         List<Node> changes = statement.all(NodeKind.ALTERATION);
+        table.checkLimit(changes.size());
         changes.stream().filter(change -> change.keyword(0).equals("DROP")).forEach(alteration::drop);
         changes.forEach(alteration::change);
         alteration.dropFromKeys(changes);

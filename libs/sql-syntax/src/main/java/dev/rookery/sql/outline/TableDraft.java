@@ -132,11 +132,10 @@ final class TableDraft {
     /** The primary key also holds for columns that the same statement defines after it. */
     void markPrimaryKey() {
         IndexDraft primary = index(IndexDraft.PRIMARY);
-        for (KeyPart part : primary == null ? List.<KeyPart>of() : primary.parts) {
-            ColumnDraft column = column(part.column());
-            if (column != null) {
-                column.keyed = true;
-            }
+        if (primary != null) {
+            Set<String> keyed =
+                    primary.parts.stream().map(part -> Names.key(part.column())).collect(Collectors.toSet());
+            columns.forEach(column -> column.keyed |= keyed.contains(Names.key(column.name.value())));
         }
     }
 
@@ -192,11 +191,16 @@ final class TableDraft {
     }
 
     private void checkSize() {
-        if (columns.size() > MAX_MEMBERS || size() - columns.size() > MAX_MEMBERS) {
+        checkLimit(Math.max(columns.size(), size() - columns.size()));
+    }
+
+    void checkLimit(int count) {
+        if (count > MAX_MEMBERS) {
             throw new RookeryException(
                     ErrorCode.LIMIT_REACHED,
-                    "Table %s has more than %d columns or keys.".formatted(name.value(), MAX_MEMBERS),
-                    "No server can create it; correct the script.");
+                    "Table %s has more than %d columns, keys or changes in one statement."
+                            .formatted(name.value(), MAX_MEMBERS),
+                    "Correct or split the statement.");
         }
     }
 

@@ -14,6 +14,8 @@ import dev.rookery.sql.outline.Outliner;
 import dev.rookery.sql.script.Script;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,7 +65,9 @@ class BadInputTest {
     @ValueSource(
             strings = {"NOT ", "- ", "1 + ", "1 OR ", "1, ", "1 UNION SELECT ", "1 LIKE ", "/* c */", "1$$SELECT "})
     void longChainsNeedNoStack(String link) {
-        assertThat(runAll("SELECT " + link.repeat(300_000) + "1").valid()).isTrue();
+        assertThat(runAll("SELECT " + link.repeat(4_000_000 / link.length()) + "1")
+                        .valid())
+                .isTrue();
     }
 
     @Test
@@ -71,6 +75,17 @@ class BadInputTest {
         assertThatThrownBy(() -> runAll(" ".repeat(SourceText.MAX_BYTES + 1))).hasMessageContaining("10 MiB");
         assertThatThrownBy(() -> SourceText.of(Script.ofText(" ".repeat(SourceText.MAX_BYTES + 1), null, path -> path)))
                 .hasMessageContaining("10 MiB");
+    }
+
+    @Test
+    void refusesAnOutlineThatNoServerCouldHold() {
+        String columns =
+                IntStream.range(0, 4000).mapToObj(i -> "c" + i + " INT").collect(Collectors.joining(","));
+
+        assertThatThrownBy(() -> runAll("CREATE TABLE t (" + columns + "," + columns + ")"))
+                .hasMessageContaining("4096");
+        assertThatThrownBy(() -> runAll("CREATE TABLE t (" + columns + ")$$" + "CREATE TABLE u LIKE t$$".repeat(999)))
+                .hasMessageContaining("LIKE");
     }
 
     @Test

@@ -38,6 +38,27 @@ class SqlFormatterTest {
     }
 
     @Test
+    void isStableWithMixedLineEnds() {
+        assertThat(format("select\r1;\nselect a\nfrom t")).isEqualTo("SELECT 1;\nSELECT a\n  FROM t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER TABLE t\nPARTITION BY LIST (i) ( PARTITION a VALUES IN (1), PARTITION b VALUES IN (2))",
+                "ALTER TABLE t\nADD ( a INT, b INT )",
+                "CREATE REST ROLE r\nOPTIONS {\"a\": [1, null, {\"b\": false}]}"
+            })
+    void isStableAtEveryWidth(String sql) {
+        for (int width = 1; width < 100; width++) {
+            Style style = Style.of(width, "upper", "2");
+            String formatted = SqlFormatter.format(sql, ScriptSettings.DEFAULT, style);
+            assertThat(SqlFormatter.format(formatted, ScriptSettings.DEFAULT, style))
+                    .isEqualTo(formatted);
+        }
+    }
+
+    @Test
     void followsTheStyle() {
         assertThat(SqlFormatter.format("SELECT A FROM T WHERE B", ScriptSettings.DEFAULT, Style.of(20, "lower", "tab")))
                 .isEqualTo("select A\n\tfrom T\n\twhere B");
