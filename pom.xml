@@ -20,9 +20,11 @@
     <module>libs/processes</module>
     <module>libs/service-client</module>
     <module>libs/service-runtime</module>
+    <module>libs/transfer</module>
     <module>mcp-gateway</module>
     <module>sandbox-service</module>
     <module>sql-service</module>
+    <module>utility-worker</module>
     <module>deploy/service-host</module>
     <module>bench</module>
   </modules>
@@ -68,7 +70,17 @@
       </dependency>
       <dependency>
         <groupId>dev.rookery</groupId>
+        <artifactId>utility-worker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
         <artifactId>rookery-db-tools</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-transfer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -126,6 +138,26 @@
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
         <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.6.0-1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jobrunr</groupId>
+        <artifactId>jobrunr</artifactId>
+        <version>9.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
       </dependency>
       <dependency>
         <groupId>org.snakeyaml</groupId>

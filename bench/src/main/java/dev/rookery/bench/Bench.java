@@ -22,6 +22,7 @@ public final class Bench {
         sections.put("sql", new SqlBench());
         sections.put("sandboxes", new SandboxBench());
         sections.put("sandbox-sizes", new SandboxSizeBench());
+        sections.putAll(TransferBench.sections());
         return sections;
     }
 

@@ -8,6 +8,7 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.sandbox.SandboxApi;
 import dev.rookery.contracts.sql.SqlApi;
+import dev.rookery.contracts.util.UtilApi;
 import dev.rookery.db.DbTools;
 import dev.rookery.db.connection.ConnectionSource;
 import dev.rookery.db.connection.Connections;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One gateway's parts, put together. A group of tools is registered here and nowhere else. */
 public final class Gateway implements AutoCloseable {
     /** The contract of each service, whose tools follow from it. */
-    public static final List<Class<?>> SERVICES = List.of(SandboxApi.class, SqlApi.class);
+    public static final List<Class<?>> SERVICES = List.of(SandboxApi.class, SqlApi.class, UtilApi.class);
 
     private static final Duration TIME_TO_STOP_QUERIES = Duration.ofSeconds(2);
 
@@ -51,7 +52,7 @@ public final class Gateway implements AutoCloseable {
 
         List<ToolDefinition<?>> tools = new ArrayList<>();
         tools.addAll(new DbTools(connections, settings, paths).definitions());
-        ServiceTools services = new ServiceTools(home);
+        ServiceTools services = new ServiceTools(home, connections);
         SERVICES.forEach(contract -> tools.addAll(services.definitions(contract)));
 
         String separator = options.toolNameSeparator() != null
@@ -85,6 +86,10 @@ public final class Gateway implements AutoCloseable {
                         "There is no function group `" + group + "`.",
                         "The groups are: " + String.join(", ", known));
             }
+        }
+        if (groups.contains("util") && !groups.contains("db")) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT, "The group util needs the connections that db opens.", "Name both.");
         }
         return tools.stream().filter(tool -> groups.contains(tool.group())).toList();
     }

@@ -15,6 +15,10 @@ import dev.rookery.contracts.service.Call;
 import dev.rookery.contracts.service.Wire;
 import dev.rookery.contracts.sql.SqlApi;
 import dev.rookery.contracts.sql.SqlTools;
+import dev.rookery.contracts.tool.ConnectionRef;
+import dev.rookery.contracts.util.TaskState;
+import dev.rookery.contracts.util.UtilApi;
+import dev.rookery.contracts.util.UtilTools;
 import dev.rookery.engines.mariadb.MariaDbConnector;
 import dev.rookery.runtime.ServiceHost;
 import java.util.List;
@@ -38,6 +42,7 @@ public final class Training {
             ServiceClient client = new ServiceClient(home, Map.of());
             sandboxes(home, client.of(SandboxApi.class, Call.start()));
             sql(client.of(SqlApi.class, Call.start()));
+            tasks(home, client.of(UtilApi.class, Call.start()));
             exitCode = 0;
         } catch (RuntimeException e) {
             Logger.getLogger(Training.class.getName()).log(Level.SEVERE, "The training run failed", e);
@@ -66,6 +71,19 @@ public final class Training {
         sql.check(new SqlTools.Check(script, null, null, "", ";", version, 1));
         sql.outline(new SqlTools.Describe(script, null, null, "", ";", version));
         sql.format(new SqlTools.Format(script, null, "", ";", version, 80, "upper", "2"));
+    }
+
+    /** The profile leads to the host's own port, so the task fails once it has gone as far as the login. */
+    private static void tasks(Home home, UtilApi tasks) {
+        ConnectionRef nowhere = ConnectionRef.named(
+                new ProfileStore(home).allowList().profiles().getFirst().name());
+        String id = tasks.copyInstance(new UtilTools.CopyInstance(nowhere, nowhere, null))
+                .taskId();
+        TaskState task = tasks.getTask(new UtilTools.GetTask(id, 0, 0));
+        while (!task.status().isFinished()) {
+            task = tasks.getTask(new UtilTools.GetTask(id, task.nextSince(), 1000));
+        }
+        tasks.listTasks(new UtilTools.ListTasks());
     }
 
     private static void refused(Runnable call) {

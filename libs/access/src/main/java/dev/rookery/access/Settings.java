@@ -17,12 +17,19 @@ public record Settings(
         String toolNameSeparator,
         boolean multiTenant,
         Limits limits,
-        @Nullable String sandboxIndex) {
+        @Nullable String sandboxIndex,
+        Tasks tasks) {
     public static final List<String> SEPARATORS = List.of("_", ".", "-");
 
     static final int VERSION = 1;
     static final Settings DEFAULTS = new Settings(
-            VERSION, List.of(), "_", false, new Limits(1_000, 64 * 1024, 10_000, 8 * 1024 * 1024, 1_800, 43_200), null);
+            VERSION,
+            List.of(),
+            "_",
+            false,
+            new Limits(1_000, 64 * 1024, 10_000, 8 * 1024 * 1024, 1_800, 43_200),
+            null,
+            new Tasks(4, null, 0));
 
     /**
      * Caps on replies and sessions.
@@ -46,6 +53,24 @@ public record Settings(
             }
             if (Math.max(bytes, bytesWithLimit) > MOST_BYTES) {
                 throw new IllegalArgumentException("a limit in bytes can be " + MOST_BYTES + " at most");
+            }
+        }
+    }
+
+    /**
+     * Dumps, loads and copies.
+     *
+     * @param limit how many may be unfinished at once
+     * @param store the URI of a MariaDB schema that holds them, in place of a file in the home
+     * @param dashboardPort 0 for any free one
+     */
+    public record Tasks(int limit, @Nullable String store, int dashboardPort) {
+        public static final int MOST = 64;
+
+        public Tasks {
+            if (limit < 1 || limit > MOST || dashboardPort < 0 || dashboardPort > 65_535) {
+                throw new IllegalArgumentException(
+                        "tasks.limit must be from 1 to " + MOST + ", and tasks.dashboardPort from 0 to 65535");
             }
         }
     }

@@ -29,6 +29,11 @@ public final class RookeryException extends RuntimeException {
 
     /** A failed file operation, such as {@code io("read", path, e)}. */
     public static RookeryException io(String verb, Path path, IOException cause) {
+        return io(verb, path.toString(), cause);
+    }
+
+    /** The same, for a file that has no {@link Path}. */
+    public static RookeryException io(String verb, String path, IOException cause) {
         String reason = switch (cause) {
             case NoSuchFileException missing -> "it does not exist";
             case AccessDeniedException denied -> "permission denied";

@@ -164,6 +164,8 @@ public final class TestingServer implements AutoCloseable {
                 program.toString(),
                 "--no-defaults",
                 "--datadir=" + folder.resolve("data"),
+                // A server that starts deletes every temporary table in this folder, whoever made it.
+                "--tmpdir=" + folder,
                 "--user=" + System.getProperty("user.name"),
                 "--innodb-flush-log-at-trx-commit=0"));
         command.addAll(List.of(arguments));

@@ -3,6 +3,8 @@ package dev.rookery.tools;
 import dev.rookery.access.UserPaths;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.tool.Alias;
+import dev.rookery.contracts.tool.ConnectionRef;
+import dev.rookery.contracts.tool.Location;
 import dev.rookery.contracts.tool.Range;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -12,9 +14,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -36,6 +41,15 @@ sealed interface ArgumentType {
         }
         if (type == Path.class) {
             return new FilePath();
+        }
+        if (type == ConnectionRef.class) {
+            return new Wrapped("a connection id", id -> new ConnectionRef(id, ""));
+        }
+        if (type == Location.class) {
+            return new Wrapped("a path", Location::of);
+        }
+        if (type == ObjectNode.class) {
+            return new JsonObject();
         }
         if (type == boolean.class || type == Boolean.class) {
             return new Flag();
@@ -95,6 +109,43 @@ sealed interface ArgumentType {
             return json instanceof String path && !path.isBlank() && path.length() <= 4096 && path.indexOf('\0') < 0
                     ? UserPaths.absolute(path)
                     : null;
+        }
+    }
+
+    /** Text that is not blank, as a type of its own. */
+    record Wrapped(String expectation, Function<String, Object> wrap) implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            return typed("string");
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            return json instanceof String text && !text.isBlank() && text.length() <= 4096 ? wrap.apply(text) : null;
+        }
+    }
+
+    /** Whoever answers the tool checks its content. Models often send an object as JSON text, so that is read too. */
+    record JsonObject() implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            return typed("object");
+        }
+
+        @Override
+        public String expectation() {
+            return "an object";
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            try {
+                JsonNode node =
+                        json instanceof String text ? Json.MAPPER.readTree(text) : Json.MAPPER.valueToTree(json);
+                return node.isObject() ? node : null;
+            } catch (JacksonException notJson) {
+                return null;
+            }
         }
     }
 

@@ -26,6 +26,11 @@ public final class Main {
         commands.put("tools", ToolsCommand.class);
         commands.put("sql", SqlCommand.class);
         commands.put("lsp", LspCommand.class);
+        commands.put("dump", DumpCommand.class);
+        commands.put("load", LoadCommand.class);
+        commands.put("copy", CopyCommand.class);
+        commands.put("tasks", TasksCommand.class);
+        commands.put("dashboard", DashboardCommand.class);
         commands.put("status", StatusCommand.class);
         commands.put("stop", StopCommand.class);
         return commands;

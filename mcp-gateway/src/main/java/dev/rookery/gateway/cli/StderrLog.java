@@ -27,6 +27,11 @@ final class StderrLog extends Formatter {
         Logger.getLogger("").setLevel(Level.OFF);
     }
 
+    /** For a command that draws on the terminal. */
+    static void showOnlyWarnings() {
+        OURS.setLevel(Level.WARNING);
+    }
+
     @Override
     public String format(LogRecord event) {
         StringWriter line = new StringWriter();

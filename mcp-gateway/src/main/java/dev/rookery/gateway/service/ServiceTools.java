@@ -6,6 +6,7 @@ import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.contracts.tool.Tool;
+import dev.rookery.db.connection.Connections;
 import dev.rookery.tools.CallContext;
 import dev.rookery.tools.ToolDefinition;
 import java.util.List;
@@ -14,9 +15,11 @@ import tools.jackson.databind.JsonNode;
 /** The tools that services answer. Listing them reads the contract alone; a service is sought by the first call. */
 public final class ServiceTools {
     private final Home home;
+    private final Connections connections;
 
-    public ServiceTools(Home home) {
+    public ServiceTools(Home home, Connections connections) {
         this.home = home;
+        this.connections = connections;
     }
 
     /** A tool for each method of the contract whose record declares one. */
@@ -35,6 +38,8 @@ public final class ServiceTools {
         Call call = Call.start(
                 context.cancellation(),
                 progress -> context.progress().report(progress.done(), progress.total(), progress.message()));
-        return Json.MAPPER.readTree(new ServiceClient(home).send(operation, request, call));
+        Record named = ConnectionNames.resolve(
+                request, id -> connections.profileOf(id, context.caller()).name());
+        return Json.MAPPER.readTree(new ServiceClient(home).send(operation, named, call));
     }
 }

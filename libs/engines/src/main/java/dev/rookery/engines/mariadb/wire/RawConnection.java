@@ -96,6 +96,43 @@ public final class RawConnection {
         return refusedToPrepare;
     }
 
+    /** Starts a LOAD DATA LOCAL, whose data the caller then writes. No file is opened, whatever the server names. */
+    public Upload upload(byte[] sql) throws SQLException {
+        Upload upload = new Upload();
+        return exchange(
+                writer -> {
+                    upload.writer = writer;
+                    writeSql(writer, QUERY, sql);
+                },
+                reader -> {
+                    replies.readFileRequest(reader);
+                    return upload;
+                });
+    }
+
+    /** The data of one statement. Nothing else may be sent until it is finished; closing the connection undoes it. */
+    public final class Upload {
+        // Well below any max_allowed_packet, and small enough for the driver to keep its buffer.
+        private static final int PACKET_BYTES = 120 * 1024;
+
+        private @Nullable Writer writer;
+
+        public void write(byte[] bytes, int offset, int length) throws SQLException {
+            try {
+                for (int sent = 0; sent < length; sent += PACKET_BYTES) {
+                    requireNonNull(writer).writeBytes(bytes, offset + sent, Math.min(PACKET_BYTES, length - sent));
+                    writer.flush();
+                }
+            } catch (IOException e) {
+                throw new SQLException("Socket error", "08000", e);
+            }
+        }
+
+        public Reply finish(RawResults results) throws SQLException {
+            return exchange(Writer::writeEmptyPacket, reader -> replies.readResults(reader, false, results));
+        }
+    }
+
     private Reply readPipelined(Reader reader, int values, RawResults results) throws IOException, SQLException {
         try {
             ReplyReader.Prepared prepared = replies.readPrepared(reader);

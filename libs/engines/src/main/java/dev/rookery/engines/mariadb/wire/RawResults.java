@@ -1,5 +1,7 @@
 package dev.rookery.engines.mariadb.wire;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import org.mariadb.jdbc.client.ReadableByteBuf;
 
@@ -12,4 +14,10 @@ public interface RawResults {
 
     /** The packet is only lent. */
     void row(ReadableByteBuf packet);
+
+    /** Takes a row of 16 MiB or more as a stream, so that it is never in memory whole. */
+    interface Streamed extends RawResults {
+        /** The stream is only lent. */
+        void largeRow(InputStream row) throws IOException;
+    }
 }

@@ -17,7 +17,7 @@ import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** Reads the server's replies on one connection, into one buffer that all rows share. */
 final class ReplyReader {
-    private static final int FULL_PACKET = 0xFFFFFF;
+    static final int FULL_PACKET = 0xFFFFFF;
     private static final int OK = 0x00;
     private static final int LOCAL_FILE = 0xFB;
     private static final int END = 0xFE;
@@ -50,6 +50,13 @@ final class ReplyReader {
             }
         }
         return new Prepared(id, placeholders);
+    }
+
+    /** Reads the server's request for the data of a LOAD DATA LOCAL. The file name in it is ignored. */
+    void readFileRequest(Reader reader) throws IOException, SQLException {
+        if (next(reader) != LOCAL_FILE) {
+            throw new IOException("The server did not ask for the data");
+        }
     }
 
     /** Reads every result of one statement. */
@@ -103,6 +110,12 @@ final class ReplyReader {
             }
             readEnd();
             return false;
+        }
+        if (length == FULL_PACKET && results instanceof RawResults.Streamed streamed) {
+            LargeRow row = new LargeRow(reader, first);
+            streamed.largeRow(row);
+            row.skipRest();
+            return true;
         }
         if (results.wantsRow(length)) {
             readRest(reader, first, length);

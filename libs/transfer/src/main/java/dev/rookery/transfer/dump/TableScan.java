@@ -1,0 +1,264 @@
+package dev.rookery.transfer.dump;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.transfer.Totals;
+import dev.rookery.transfer.format.DataSink;
+import dev.rookery.transfer.format.RowEncoder;
+import dev.rookery.transfer.format.RowEncoder.Encoding;
+import dev.rookery.transfer.format.RowFormat;
+import dev.rookery.transfer.format.TableFile;
+import dev.rookery.transfer.option.DumpOptions;
+import dev.rookery.transfer.server.Column;
+import dev.rookery.transfer.server.Session;
+import dev.rookery.transfer.server.Table;
+import dev.rookery.transfer.server.ValueReader;
+import dev.rookery.transfer.sql.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How one table's rows are selected and written as text, so that each value comes back as it is stored. */
+public final class TableScan {
+    /** These convert to utf8mb4 and back with no loss. */
+    private static final Set<String> WITHIN_UTF8MB4 = Set.of("utf8mb4", "utf8mb3", "utf8", "ascii", "latin1");
+
+    private static final Set<Column.Family> ORDERED = EnumSet.of(
+            Column.Family.INTEGER,
+            Column.Family.DECIMAL,
+            Column.Family.TEMPORAL,
+            Column.Family.TEXT,
+            Column.Family.ADDRESS,
+            Column.Family.BYTES);
+
+    /** @param decoding how a load turns the text into the value; empty if it is the value */
+    private record Field(String name, String expression, Encoding encoding, String decoding) {}
+
+    /** @param digest equal only for the same text */
+    public record Result(Totals totals, String digest) {}
+
+    private final Table table;
+    private final DumpOptions options;
+    private final List<Field> fields;
+    private final Table.@Nullable Key key;
+    private final @Nullable String where;
+
+    TableScan(Table table, DumpOptions options) {
+        this.table = table;
+        this.options = options;
+        fields = table.storedColumns().stream().map(this::field).toList();
+        where = options.where().get(List.of(table.id().schema(), table.id().name()));
+        key = table.uniqueKeys().stream()
+                .filter(candidate -> candidate.ordered()
+                        && !candidate.columns().isEmpty()
+                        && candidate.columns().stream().allMatch(this::isOrdered))
+                .min(Comparator.comparing((Table.Key candidate) -> !candidate.isPrimary())
+                        .thenComparing(Table.Key::nullable)
+                        .thenComparing(
+                                candidate -> candidate.columns().getFirst().family() != Column.Family.INTEGER)
+                        .thenComparing(candidate -> candidate.columns().size()))
+                .orElse(null);
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    Table.@Nullable Key key() {
+        return key;
+    }
+
+    @Nullable
+    String where() {
+        return where;
+    }
+
+    /** Periods that count transactions mean nothing on another server. */
+    boolean hasHistory() {
+        return table.versioned()
+                && table.periodColumn("ROW START")
+                        .map(column -> column.dataType().equals("timestamp"))
+                        .orElse(true);
+    }
+
+    String periodName(String role) {
+        return table.periodColumn(role)
+                .map(Column::name)
+                .orElse(role.toLowerCase(Locale.ROOT).replace(' ', '_'));
+    }
+
+    /** The partitions whose rows are taken; none if the table is read whole. */
+    List<Table.Partition> partitions() {
+        List<String> chosen =
+                options
+                        .partitions()
+                        .getOrDefault(List.of(table.id().schema(), table.id().name()), List.of())
+                        .stream()
+                        .map(TableScan::fold)
+                        .toList();
+        if (table.versioned() && !chosen.isEmpty()) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The " + table.id() + " is system-versioned, so it cannot be taken by partition.",
+                    "Remove it from the option partitions.");
+        }
+        Inventory.requireAll(
+                "partition of " + table.id().quoted() + " named",
+                chosen,
+                table.partitions().stream()
+                        .flatMap(part -> Stream.of(fold(part.name()), fold(part.parent())))
+                        .toList());
+        return table.partitions().stream()
+                .filter(part -> !table.versioned()
+                        && (chosen.isEmpty()
+                                || chosen.contains(fold(part.name()))
+                                || chosen.contains(fold(part.parent()))))
+                .toList();
+    }
+
+    TableFile.Layout layout() {
+        RowFormat format = options.format();
+        Map<String, String> decodings = new LinkedHashMap<>();
+        fields.stream()
+                .filter(field -> !field.decoding().isEmpty())
+                .forEach(field -> decodings.put(field.name(), field.decoding()));
+        return new TableFile.Layout(
+                table.id().schema(),
+                table.id().name(),
+                fields.stream().map(Field::name).toList(),
+                decodings,
+                options.characterSet(),
+                format.fieldsTerminatedBy(),
+                format.fieldsEnclosedBy(),
+                format.fieldsOptionallyEnclosed(),
+                format.fieldsEscapedBy(),
+                format.linesTerminatedBy());
+    }
+
+    /** Streams a slice's rows into the sink, and tells {@code onRows} of them as they pass. */
+    public Result read(Session session, Slice slice, DataSink sink, LongConsumer onRows) {
+        List<Field> selected = new ArrayList<>(fields);
+        List<String> order = new ArrayList<>(key == null ? List.of() : key.names());
+        if (slice.isHistory()) {
+            String end = Names.quote(periodName("ROW END"));
+            selected.add(new Field("", Names.quote(periodName("ROW START")), Encoding.TEXT, ""));
+            selected.add(new Field(
+                    "", "IF(UNIX_TIMESTAMP(%1$s) >= 2147483647.999999, NULL, %1$s)".formatted(end), Encoding.TEXT, ""));
+        }
+        String sql = "SELECT SQL_NO_CACHE "
+                + selected.stream().map(Field::expression).collect(Collectors.joining(","))
+                + " FROM " + table.id().quoted() + slice.partitionClause()
+                + Stream.of("TRUE", slice.condition(), requireNonNullElse(where, ""))
+                        .filter(part -> !part.isEmpty())
+                        .collect(Collectors.joining(") AND (", " WHERE (", ")"))
+                + (order.isEmpty() ? "" : " ORDER BY " + Names.quoteAll(order));
+        Meter meter = new Meter(sink, onRows, options.maxRate());
+        RowEncoder encoder = new RowEncoder(options.format(), meter);
+        session.read(sql, new Encoder(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder));
+        encoder.finish();
+        return meter.result();
+    }
+
+    private boolean isOrdered(Column column) {
+        // In a zone with summer time, two instants can have one text.
+        return ORDERED.contains(column.family())
+                && (options.tzUtc() || !column.dataType().equals("timestamp"));
+    }
+
+    private Field field(Column column) {
+        String name = column.name();
+        String quoted = column.quoted();
+        return switch (column.family()) {
+            case INTEGER, DECIMAL -> new Field(name, quoted, Encoding.NUMBER, "");
+            // The text of a FLOAT has only six digits.
+            case FLOATING ->
+                new Field(name, column.dataType().equals("float") ? quoted + " + 0e0" : quoted, Encoding.NUMBER, "");
+            case TEMPORAL, ADDRESS -> new Field(name, quoted, Encoding.TEXT, "");
+            case BYTES, PACKED -> new Field(name, quoted, Encoding.BASE64, "FROM_BASE64");
+            case JSON ->
+                options.characterSet().equals("utf8mb4")
+                        ? new Field(name, quoted, Encoding.TEXT, "")
+                        : new Field(
+                                name, quoted, Encoding.BASE64, "CONVERT(FROM_BASE64(@" + quoted + ") USING utf8mb4)");
+            case TEXT, CHOICE -> text(column);
+            case UNKNOWN ->
+                throw new RookeryException(
+                        ErrorCode.UNSUPPORTED,
+                        "The column %s.%s has the type %s, which Rookery does not know."
+                                .formatted(table.id().quoted(), quoted, column.dataType()),
+                        "Leave the table out with excludeTables.");
+        };
+    }
+
+    /** Text that the dump's character set might not hold travels as its stored bytes. */
+    private Field text(Column column) {
+        String wanted = options.characterSet();
+        if (wanted.equals("utf8mb4") ? WITHIN_UTF8MB4.contains(column.charset()) : wanted.equals(column.charset())) {
+            boolean converts = wanted.equals("utf8mb4") && column.charset().equals("latin1");
+            return new Field(
+                    column.name(),
+                    converts ? "CONVERT(" + column.quoted() + " USING utf8mb4)" : column.quoted(),
+                    Encoding.TEXT,
+                    "");
+        }
+        return new Field(column.name(), column.quoted(), Encoding.BASE64, "FROM_BASE64");
+    }
+
+    private static String fold(String partition) {
+        return partition.toLowerCase(Locale.ROOT);
+    }
+
+    private static final class Encoder extends ValueReader {
+        private final Encoding[] encodings;
+        private final RowEncoder out;
+
+        Encoder(Encoding[] encodings, RowEncoder out) {
+            this.encodings = encodings;
+            this.out = out;
+        }
+
+        @Override
+        protected void nullValue(int column) {
+            separate(column);
+            out.nullValue();
+        }
+
+        @Override
+        protected void startValue(int column) {
+            separate(column);
+            out.enclose(encodings[column]);
+        }
+
+        @Override
+        protected void piece(int column, byte[] bytes, int offset, int length) {
+            out.piece(encodings[column], bytes, offset, length);
+        }
+
+        @Override
+        protected void endValue(int column) {
+            out.enclose(encodings[column]);
+        }
+
+        @Override
+        protected void endRow() {
+            out.endRow();
+        }
+
+        private void separate(int column) {
+            if (column > 0) {
+                out.endField();
+            }
+        }
+    }
+}

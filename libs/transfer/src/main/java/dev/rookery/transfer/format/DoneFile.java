@@ -1,0 +1,26 @@
+package dev.rookery.transfer.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of {@code @.done.json}. Sizes are uncompressed.
+ *
+ * @param chunkFileRows Rookery's own addition
+ */
+public record DoneFile(
+        @Nullable String end,
+        long dataBytes,
+        Map<String, Map<String, Long>> tableDataBytes,
+        Map<String, Map<String, Long>> tableRows,
+        Map<String, Long> chunkFileBytes,
+        Map<String, Long> chunkFileRows) {
+    public DoneFile {
+        tableDataBytes = requireNonNullElse(tableDataBytes, Map.of());
+        tableRows = requireNonNullElse(tableRows, Map.of());
+        chunkFileBytes = requireNonNullElse(chunkFileBytes, Map.of());
+        chunkFileRows = requireNonNullElse(chunkFileRows, Map.of());
+    }
+}

@@ -1,0 +1,133 @@
+package dev.rookery.transfer.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A dump in a folder. The caller has checked the folder against the allowed paths, so no link in it is followed. */
+public final class FolderStorage implements Storage {
+    public static final String DRAFT_SUFFIX = ".dumping";
+
+    private final Path folder;
+    private final String uri;
+
+    public FolderStorage(Path folder) {
+        this.folder = folder.toAbsolutePath();
+        String written = this.folder.toUri().toString();
+        uri = written.endsWith("/") ? written : written + "/";
+    }
+
+    @Override
+    public void prepare() {
+        try {
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectory(folder, mode("rwxr-x---"));
+            }
+        } catch (NoSuchFileException e) {
+            throw new RookeryException(
+                    ErrorCode.NOT_FOUND,
+                    "The folder " + folder.getParent() + " does not exist.",
+                    "Create it, or choose another place for the dump.",
+                    e);
+        } catch (IOException e) {
+            throw RookeryException.io("create the folder", folder, e);
+        }
+    }
+
+    @Override
+    public Set<String> list() {
+        if (!Files.exists(folder)) {
+            return Set.of();
+        }
+        if (!Files.isDirectory(folder)) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT, folder + " is a file, and a dump is a folder.", "Name a folder.");
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> file.toUri().getPath())
+                    .map(path -> path.substring(path.lastIndexOf('/', path.length() - 2) + 1))
+                    .collect(Collectors.toSet());
+        } catch (IOException e) {
+            throw RookeryException.io("list", folder, e);
+        }
+    }
+
+    @Override
+    public InputStream open(String name) throws IOException {
+        if (!Files.readAttributes(file(name), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .isRegularFile()) {
+            throw new IOException("it is a link or a special file, and a dump holds only regular ones");
+        }
+        return Files.newInputStream(file(name), LinkOption.NOFOLLOW_LINKS);
+    }
+
+    @Override
+    public OutputStream draft(String name) throws IOException {
+        return Channels.newOutputStream(Files.newByteChannel(
+                file(name + DRAFT_SUFFIX),
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                mode("rw-r-----")));
+    }
+
+    @Override
+    public void publish(String name) throws IOException {
+        Files.move(file(name + DRAFT_SUFFIX), file(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public long size(String name) {
+        try {
+            return Files.size(file(name));
+        } catch (IOException e) {
+            throw failure("read", name, e);
+        }
+    }
+
+    @Override
+    public void delete(String name) {
+        try {
+            Files.deleteIfExists(file(name));
+        } catch (IOException e) {
+            throw failure("delete", name, e);
+        }
+    }
+
+    @Override
+    public Optional<Path> localFolder() {
+        return Optional.of(folder);
+    }
+
+    @Override
+    public String toString() {
+        return folder.toString();
+    }
+
+    /** By way of a URI, a name becomes UTF-8 on disk whatever the locale of this process. */
+    private Path file(String name) {
+        return Path.of(URI.create(uri + URLEncoder.encode(name, UTF_8).replace("+", "%20")));
+    }
+
+    private static FileAttribute<?> mode(String permissions) {
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
+    }
+}

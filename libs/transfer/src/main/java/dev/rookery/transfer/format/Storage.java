@@ -1,0 +1,55 @@
+package dev.rookery.transfer.format;
+
+import dev.rookery.contracts.RookeryException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+
+/** A flat set of named files that holds a dump. Thread-safe. {@code toString} says where it is, with no secret. */
+public interface Storage {
+    /** Makes the place if it is absent. Its parent must exist. */
+    void prepare();
+
+    /** Empty if the place is absent. */
+    Set<String> list();
+
+    InputStream open(String name) throws IOException;
+
+    /** The file has its name only once {@link #publish} follows the stream's close. */
+    OutputStream draft(String name) throws IOException;
+
+    void publish(String name) throws IOException;
+
+    long size(String name);
+
+    void delete(String name);
+
+    /** Where a load keeps its progress unless told otherwise; empty where files cannot be appended to. */
+    Optional<Path> localFolder();
+
+    default byte[] read(String name) {
+        try (InputStream input = open(name)) {
+            return input.readAllBytes();
+        } catch (IOException e) {
+            throw failure("read", name, e);
+        }
+    }
+
+    default void write(String name, byte[] content) {
+        try {
+            try (OutputStream output = draft(name)) {
+                output.write(content);
+            }
+            publish(name);
+        } catch (IOException e) {
+            throw failure("write", name, e);
+        }
+    }
+
+    default RookeryException failure(String verb, String name, IOException cause) {
+        return RookeryException.io(verb, this + "/" + name, cause);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.rookery.transfer.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.transfer.format.RowFormat;
+import dev.rookery.transfer.format.RowScanner;
+import dev.rookery.transfer.format.TableFile;
+import dev.rookery.transfer.server.Column;
+import dev.rookery.transfer.server.ServerVersion;
+import dev.rookery.transfer.server.Table;
+import dev.rookery.transfer.sql.Names;
+import dev.rookery.transfer.sql.Tokens;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The LOAD DATA for one table.
+ *
+ * @param blankable for each field, whether its column is an ENUM without an empty member. Such a column can still hold
+ *     the empty value, and the server warns of each that it stores
+ */
+record LoadStatement(String target, String rest, RowFormat format, List<Boolean> blankable) {
+    private static final Set<Column.Family> AS_DIGITS =
+            EnumSet.of(Column.Family.INTEGER, Column.Family.DECIMAL, Column.Family.FLOATING, Column.Family.TEMPORAL);
+
+    static LoadStatement of(DumpedTable dumped, Table table, String charset, boolean history, ServerVersion version) {
+        TableFile.Layout layout = dumped.file().options();
+        List<String> fields = new ArrayList<>();
+        List<String> assignments = new ArrayList<>();
+        List<Boolean> blankable = new ArrayList<>();
+        boolean needsNoConversion = true;
+        for (String name : layout.columns()) {
+            Column column = table.column(name)
+                    .orElseThrow(() -> new RookeryException(
+                            ErrorCode.CONFLICT,
+                            "The target's %s has no column %s.".formatted(table.id(), Names.quote(name)),
+                            "Add the column, or replace the table with dropExistingObjects."));
+            String decoding = layout.decodeColumns().getOrDefault(name, "");
+            String variable = "@" + column.quoted();
+            fields.add(decoding.isEmpty() ? column.quoted() : variable);
+            if (!decoding.isEmpty()) {
+                assignments.add(column.quoted() + " = "
+                        + (isFunction(decoding) ? decoding + "(" + variable + ")" : "(" + decoding + ")"));
+            }
+            blankable.add(column.dataType().equals("enum")
+                    && Tokens.of(column.columnType()).group(1).stream()
+                            .noneMatch(member -> member.name(0).isEmpty()));
+            needsNoConversion &= decoding.isEmpty()
+                    ? AS_DIGITS.contains(column.family()) || column.charset().equals(charset)
+                    : isFunction(decoding);
+        }
+        if (history) {
+            TableFile.History period = requireNonNull(dumped.file().history());
+            fields.addAll(List.of(Names.quote(period.rowStart()), "@`rookery end`"));
+            assignments.add("%s = IFNULL(@`rookery end`, FROM_UNIXTIME(%s.999999))"
+                    .formatted(Names.quote(period.rowEnd()), version.isMariaDb(11, 5) ? "4294967295" : "2147483647"));
+        }
+        // The server still validates each value, but reads the stream without decoding it.
+        String readAs = charset.equals("binary") || (needsNoConversion && charset.equals("utf8mb4"))
+                ? "binary"
+                : Names.quote(charset);
+        return new LoadStatement(
+                table.id().quoted(),
+                "CHARACTER SET %s %s (%s)%s"
+                        .formatted(
+                                readAs,
+                                layout.format().loadDataClauses(),
+                                String.join(",", fields),
+                                assignments.isEmpty() ? "" : " SET " + String.join(",", assignments)),
+                layout.format(),
+                blankable);
+    }
+
+    String sql(boolean replace) {
+        return "LOAD DATA LOCAL INFILE 'rookery' " + (replace ? "REPLACE " : "") + "INTO TABLE " + target + " " + rest;
+    }
+
+    RowScanner scanner() {
+        boolean[] watched = new boolean[blankable.size()];
+        for (int i = 0; i < watched.length; i++) {
+            watched[i] = blankable.get(i);
+        }
+        return new RowScanner(format, watched);
+    }
+
+    private static boolean isFunction(String decoding) {
+        return decoding.equalsIgnoreCase("FROM_BASE64") || decoding.equalsIgnoreCase("UNHEX");
+    }
+}

@@ -1,0 +1,213 @@
+package dev.rookery.transfer.load;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.transfer.Attempt;
+import dev.rookery.transfer.Stage;
+import dev.rookery.transfer.Totals;
+import dev.rookery.transfer.format.Manifest;
+import dev.rookery.transfer.option.LoadOptions;
+import dev.rookery.transfer.server.Column;
+import dev.rookery.transfer.server.Crew;
+import dev.rookery.transfer.server.Errors;
+import dev.rookery.transfer.server.Session;
+import dev.rookery.transfer.server.Table;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** Loads the chunks of one table so that each row is there exactly once, whatever an earlier run left behind. */
+final class TableLoad {
+    private static final int MOST_TRIES = 20;
+
+    /** What all tables of a load share. */
+    record Context(
+            Crew crew, Supply supply, Progress progress, LoadOptions options, Manifest manifest, Attempt attempt) {}
+
+    private final Context context;
+    private final Progress progress;
+    private final DumpedTable dumped;
+    private final Table table;
+    private final boolean hadRows;
+    private final boolean history;
+    private final List<Supply.Chunk> chunks;
+    private final LoadStatement statement;
+    /** A row that is loaded twice is there once. */
+    private final boolean absorbsRepeats;
+
+    private final boolean serial;
+
+    /** @param isNew this attempt created the table */
+    TableLoad(Context context, Session session, DumpedTable dumped, Table table, boolean isNew) {
+        this.context = context;
+        this.dumped = dumped;
+        this.table = table;
+        progress = context.progress();
+        boolean offered = dumped.file().history() != null
+                && table.versioned()
+                && session.version().isMariaDb(10, 11);
+        List<Supply.Chunk> current = context.supply().chunks(dumped, false);
+        List<Supply.Chunk> versions = offered ? context.supply().chunks(dumped, true) : List.of();
+        boolean begun =
+                Stream.concat(current.stream(), versions.stream()).anyMatch(chunk -> progress.isStarted(step(chunk)));
+        hadRows = begun
+                ? progress.hadRows(table.id())
+                : !isNew
+                        && !session.query("SELECT 1 FROM " + allVersions() + " LIMIT 1")
+                                .isEmpty();
+        history = offered && !hadRows;
+        if (dumped.file().history() != null && !history) {
+            context.attempt()
+                    .warn(
+                            "Only the current rows of %s are loaded: its history needs an empty system-versioned table on MariaDB 10.11 or later."
+                                    .formatted(table.id().quoted()));
+        }
+        chunks = history ? versions : current;
+        String charset = context.options().characterSet().isEmpty()
+                ? requireNonNullElse(
+                        dumped.file().options().defaultCharacterSet(),
+                        context.manifest().defaultCharacterSet())
+                : context.options().characterSet();
+        statement = LoadStatement.of(dumped, table, charset, history, session.version());
+        boolean overlaps = session.version().mariaDb()
+                && !table.uniqueKeys().isEmpty()
+                && Indexes.shown(session, table.id()).elements().stream()
+                        .anyMatch(key ->
+                                key.isKey() && key.tokens().is(key.tokens().size() - 3, "WITHOUT", "OVERLAPS"));
+        List<String> columns = dumped.file().options().columns();
+        boolean keyed =
+                table.uniqueKeys().stream().anyMatch(key -> !key.nullable() && columns.containsAll(key.names()));
+        // A lost connection leaves half a row in a table without transactions, which no repeat replaces.
+        absorbsRepeats = keyed && !overlaps && (hadRows || (table.transactional() && !table.versioned()));
+        serial = !table.transactional() || overlaps || (chunks.size() > 1 && takesCounterLock(session));
+    }
+
+    DumpedTable dumped() {
+        return dumped;
+    }
+
+    List<Supply.Chunk> chunks() {
+        return chunks;
+    }
+
+    /** Whether its chunks can only wait for each other. */
+    boolean isSerial() {
+        return serial;
+    }
+
+    List<Supply.Chunk> remaining() {
+        return chunks.stream().filter(chunk -> !progress.isDone(step(chunk))).toList();
+    }
+
+    /** Checks the progress file against the table, and empties a table in which a chunk may be half there. */
+    void takeOver(Session session, BigInteger dumpedCounter) {
+        boolean inDoubt = !absorbsRepeats && remaining().stream().anyMatch(chunk -> progress.isStarted(step(chunk)));
+        if (inDoubt && hadRows) {
+            throw new RookeryException(
+                    ErrorCode.CONFLICT,
+                    "An earlier run stopped while adding to %s, which has no key and had rows of its own, so its rows cannot be told from them."
+                            .formatted(table.id().quoted()),
+                    "Restore that table, then load it alone with includeTables and resetProgress.");
+        }
+        if (inDoubt) {
+            context.attempt()
+                    .note("Emptying and reloading %s: nothing in it tells how far its unfinished chunk got."
+                            .formatted(table.id().quoted()));
+            chunks.stream().filter(chunk -> progress.isDone(step(chunk))).forEach(chunk -> progress.start(step(chunk)));
+            empty(session, dumpedCounter);
+            return;
+        }
+        long claimed = totals().rows();
+        long found = claimed == 0 ? 0 : Long.parseLong(session.value("SELECT COUNT(*) FROM " + allVersions()));
+        if (found < claimed) {
+            throw progress.stale("says that %d rows were loaded into %s, which has %d"
+                    .formatted(claimed, table.id().quoted(), found));
+        }
+    }
+
+    void load(Session session, Supply.Chunk chunk, Stage stage) {
+        Progress.Step step = step(chunk);
+        boolean resumable = absorbsRepeats && chunk.isFixed();
+        boolean replace = absorbsRepeats && (hadRows || progress.isStarted(step));
+        progress.startChunk(step, hadRows);
+        if (history) {
+            session.execute("SET system_versioning_insert_history = ON");
+        }
+        for (int tries = 1; ; tries++) {
+            ChunkLoad load = new ChunkLoad(
+                    session,
+                    statement,
+                    plan(chunk, replace, resumable ? progress.loaded(step).bytes() : 0),
+                    part -> {
+                        if (resumable) {
+                            progress.finishSubchunk(step, part);
+                        }
+                        context.crew().checkGoing();
+                    });
+            try {
+                progress.finishChunk(step, load.finish(chunk.send(load, stage)), chunk.storedBytes());
+                return;
+            } catch (RookeryException e) {
+                if (!Errors.isWorthRepeating(e) || tries == MOST_TRIES || (load.hasCommitted() && !absorbsRepeats)) {
+                    throw e;
+                }
+                replace |= load.hasCommitted();
+                LockSupport.parkNanos(Duration.ofMillis(20L * tries).toNanos());
+            }
+        }
+    }
+
+    void verify() {
+        if (!history) {
+            context.supply().verify(dumped, totals());
+        }
+    }
+
+    Totals totals() {
+        return chunks.stream()
+                .map(this::step)
+                .filter(step -> absorbsRepeats || progress.isDone(step))
+                .map(progress::loaded)
+                .reduce(Totals.NONE, Totals::plus);
+    }
+
+    private ChunkLoad.Plan plan(Supply.Chunk chunk, boolean replace, long skipBytes) {
+        long asked = context.options().maxBytesPerTransaction();
+        long usual = context.manifest().bytesPerChunk() > 0 ? context.manifest().bytesPerChunk() : 64_000_000;
+        boolean oversized = chunk.isFixed() && chunk.bytes() > usual * 1.5;
+        return new ChunkLoad.Plan(
+                replace, skipBytes, asked > 0 ? asked : oversized ? usual : usual + usual / 2, asked > 0 || oversized);
+    }
+
+    private void empty(Session session, BigInteger dumpedCounter) {
+        String name = table.id().quoted();
+        BigInteger counter = Indexes.shown(session, table.id()).autoIncrement().max(dumpedCounter);
+        if (table.versioned()) {
+            session.execute("DELETE FROM " + name);
+            session.execute("DELETE HISTORY FROM " + name);
+            return;
+        }
+        session.execute("TRUNCATE TABLE " + name);
+        if (counter.signum() > 0) {
+            session.execute("ALTER TABLE " + name + " AUTO_INCREMENT = " + counter);
+        }
+    }
+
+    /** Except in mode 2, InnoDB lets one LOAD DATA at a time into a table with a counter. */
+    private boolean takesCounterLock(Session session) {
+        return table.columns().stream().anyMatch(Column::autoIncrement)
+                && !session.value("SELECT @@innodb_autoinc_lock_mode").equals("2");
+    }
+
+    private String allVersions() {
+        return table.id().quoted() + (table.versioned() ? " FOR SYSTEM_TIME ALL" : "");
+    }
+
+    private Progress.Step step(Supply.Chunk chunk) {
+        return Progress.Step.loading(table.id(), chunk.partition(), chunk.number());
+    }
+}

@@ -1,0 +1,66 @@
+package dev.rookery.transfer.server;
+
+import dev.rookery.transfer.sql.Names;
+
+/**
+ * @param dataType such as {@code varchar}
+ * @param columnType such as {@code varchar(20)}
+ * @param charset empty if it is not text
+ * @param generation the expression of a generated column; else empty
+ */
+public record Column(
+        String name,
+        String dataType,
+        String columnType,
+        String charset,
+        boolean nullable,
+        String generation,
+        boolean autoIncrement) {
+    public enum Family {
+        INTEGER,
+        DECIMAL,
+        FLOATING,
+        TEMPORAL,
+        TEXT,
+        CHOICE,
+        JSON,
+        ADDRESS,
+        BYTES,
+        PACKED,
+        UNKNOWN
+    }
+
+    public Family family() {
+        return switch (dataType) {
+            case "tinyint", "smallint", "mediumint", "int", "bigint" -> Family.INTEGER;
+            case "decimal" -> Family.DECIMAL;
+            case "float", "double" -> Family.FLOATING;
+            case "date", "time", "datetime", "timestamp", "year" -> Family.TEMPORAL;
+            case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" -> Family.TEXT;
+            case "enum", "set" -> Family.CHOICE;
+            case "json", "xmltype" -> Family.JSON;
+            case "uuid", "inet4", "inet6" -> Family.ADDRESS;
+            case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> Family.BYTES;
+            case "bit",
+                    "vector",
+                    "geometry",
+                    "point",
+                    "linestring",
+                    "polygon",
+                    "multipoint",
+                    "multilinestring",
+                    "multipolygon",
+                    "geometrycollection",
+                    "geomcollection" -> Family.PACKED;
+            default -> Family.UNKNOWN;
+        };
+    }
+
+    public boolean generated() {
+        return !generation.isEmpty();
+    }
+
+    public String quoted() {
+        return Names.quote(name);
+    }
+}

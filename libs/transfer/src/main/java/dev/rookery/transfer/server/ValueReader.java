@@ -1,0 +1,93 @@
+package dev.rookery.transfer.server;
+
+import dev.rookery.engines.mariadb.wire.ColumnDefinition;
+import dev.rookery.engines.mariadb.wire.RawResults;
+import dev.rookery.transfer.format.RowEncoder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.mariadb.jdbc.client.ReadableByteBuf;
+
+/** Takes the rows of a query value by value, and a long value in pieces, so that no row has to fit in memory. */
+public abstract class ValueReader implements RawResults.Streamed {
+    private static final int NULL = 0xFB;
+
+    private int columns;
+
+    protected abstract void nullValue(int column);
+
+    protected abstract void startValue(int column);
+
+    /** {@link RowEncoder#PIECE} bytes, or fewer for the last piece. They are only lent. */
+    protected abstract void piece(int column, byte[] bytes, int offset, int length);
+
+    protected abstract void endValue(int column);
+
+    protected abstract void endRow();
+
+    @Override
+    public final void startResultSet(List<ColumnDefinition> definitions, boolean binaryProtocol) {
+        columns = definitions.size();
+    }
+
+    @Override
+    public final boolean wantsRow(int packetBytes) {
+        return true;
+    }
+
+    @Override
+    public final void row(ReadableByteBuf packet) {
+        byte[] bytes = packet.buf();
+        int at = packet.pos();
+        for (int column = 0; column < columns; column++) {
+            int first = bytes[at++] & 0xFF;
+            if (first == NULL) {
+                nullValue(column);
+                continue;
+            }
+            int length = first < NULL ? first : 0;
+            for (int i = 0; i < lengthBytes(first); i++) {
+                length |= (bytes[at++] & 0xFF) << (8 * i);
+            }
+            startValue(column);
+            for (int end = at + length; at < end; ) {
+                int size = Math.min(RowEncoder.PIECE, end - at);
+                piece(column, bytes, at, size);
+                at += size;
+            }
+            endValue(column);
+        }
+        endRow();
+    }
+
+    @Override
+    public final void largeRow(InputStream row) throws IOException {
+        java.io.DataInputStream input = new java.io.DataInputStream(row);
+        byte[] piece = new byte[RowEncoder.PIECE];
+        for (int column = 0; column < columns; column++) {
+            int first = input.readUnsignedByte();
+            if (first == NULL) {
+                nullValue(column);
+                continue;
+            }
+            long left = first < NULL ? first : 0;
+            for (int i = 0; i < lengthBytes(first); i++) {
+                left |= (long) input.readUnsignedByte() << (8 * i);
+            }
+            startValue(column);
+            while (left > 0) {
+                int size = (int) Math.min(piece.length, left);
+                input.readFully(piece, 0, size);
+                piece(column, piece, 0, size);
+                left -= size;
+            }
+            endValue(column);
+        }
+        endRow();
+    }
+
+    /** How many bytes of a length follow its first. */
+    private static int lengthBytes(int first) {
+        return first < NULL ? 0 : first == 0xFC ? 2 : first == 0xFD ? 3 : 8;
+    }
+}

@@ -1,0 +1,271 @@
+package dev.rookery.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.testing.MariaDbClient;
+import dev.rookery.testing.SchemaImage;
+import dev.rookery.testing.TestingServer;
+import dev.rookery.testing.TestingServer.Vendor;
+import dev.rookery.transfer.format.FileNames;
+import dev.rookery.transfer.format.FolderStorage;
+import dev.rookery.transfer.format.Storage;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What cannot be done in full fails with its cause. */
+class FailureTest extends TransferTest {
+    private static final String CHUNKED =
+            "CREATE TABLE t (id INT PRIMARY KEY, pad VARCHAR(200)); INSERT INTO t SELECT seq, REPEAT(MD5(seq), 5) FROM seq_1_to_3000; ANALYZE TABLE t";
+
+    @ParameterizedTest
+    @CsvSource({"zstd, .zst, 0.5", "zstd, .zst, 0", "gzip, .gz, 0.99", "none, '', 0.5"})
+    void aTruncatedChunkFailsAndLoadsOnceRestored(String compression, String suffix, double share) throws IOException {
+        String schema = dumped(CHUNKED, "'bytesPerChunk': '128k', 'compression': '" + compression + "'");
+        Path chunk = dump.resolve(schema + "@t@1.tsv" + suffix);
+        byte[] whole = Files.readAllBytes(chunk);
+        Files.write(chunk, Arrays.copyOf(whole, (int) (whole.length * share)));
+
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining(chunk + " is damaged");
+
+        Files.write(chunk, whole);
+        run().load(dump, target, "");
+        assertSame(schema);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"S@t@1.tsv.zst", "S@t.json", "S@t.sql", "S.json", "S.sql", "@.done.json", "@.json"})
+    void aMissingFileFailsBeforeAnythingChanges(String name) throws IOException {
+        String schema = dumped(CHUNKED, "'bytesPerChunk': '128k'");
+        Files.delete(dump.resolve(name.replace("S", schema)));
+
+        assertThatThrownBy(() -> run().load(dump, target, ""))
+                .isInstanceOf(RookeryException.class)
+                .hasMessageContaining(name.replace("S", schema));
+        assertThat(target.column("SHOW DATABASES")).doesNotContain(schema);
+    }
+
+    @Test
+    void aDumpCannotLeadOutOfItsFolder() throws IOException {
+        String schema = dumped("CREATE TABLE t (a TEXT)", "");
+        Path script = dump.resolve(schema + "@t.sql");
+        Files.createSymbolicLink(script, Files.move(script, folder.resolve("outside.sql")));
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("it is a link");
+
+        Path metadata = dump.resolve(schema + ".json");
+        Files.writeString(metadata, Files.readString(metadata).replace(schema + "@t", "../outside"));
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("path separator");
+    }
+
+    @Test
+    void aFullDiskFailsTheDumpAndLeavesItIncomplete() {
+        String schema = Run.schema(source, CHUNKED);
+        Storage real = new FolderStorage(dump);
+        Storage full = (Storage) java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Storage.class},
+                (proxy, method, arguments) -> method.getName().equals("draft")
+                                && arguments[0].toString().endsWith("@2.tsv.zst")
+                        ? new FileOutputStream("/dev/full")
+                        : method.invoke(real, arguments));
+
+        assertThatThrownBy(() -> run().dump(source, Run.only(schema), full, "'bytesPerChunk': '128k'"))
+                .hasMessageContaining("No space left on device");
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("is incomplete");
+        assertThatThrownBy(() -> run().dump(source, Run.only(schema), dump, "")).hasMessageContaining("is not empty");
+    }
+
+    @Test
+    void aTargetThatIsFullFailsTheLoad() {
+        String schema = dumped(CHUNKED.replace("(200))", "(200)) ENGINE = MEMORY"), "");
+        assertThatThrownBy(() -> run().load(dump, target, "'sessionInitSql': ['SET max_heap_table_size = 16384']"))
+                .hasMessageContaining("is full")
+                .hasMessageContaining("Make room");
+        assertThat(target.column("SHOW TABLES FROM " + schema)).containsExactly("t");
+    }
+
+    @Test
+    void everyClashIsListedAndNothingChanges() {
+        String objects =
+                "CREATE TABLE t (a INT PRIMARY KEY, b INT); CREATE VIEW v AS SELECT 1; CREATE FUNCTION f() RETURNS INT RETURN 1; CREATE TRIGGER g BEFORE DELETE ON t FOR EACH ROW DO 1;";
+        String schema = dumped(objects + "CREATE TABLE fresh (a INT); INSERT INTO t VALUES (1, 1), (2, 2)", "");
+        MariaDbClient.run(
+                target,
+                "CREATE DATABASE %1$s; USE %1$s; %2$s INSERT INTO t VALUES (2, 9), (3, 9)"
+                        .formatted(
+                                schema,
+                                objects.replace("VIEW v AS SELECT 1", "TABLE v (x INT)")
+                                        .replace("RETURN 1", "RETURN 9")));
+        Map<String, String> before = SchemaImage.of(target, schema);
+
+        assertThatThrownBy(() -> run().load(dump, target, ""))
+                .hasMessageContainingAll("`t`", "`v`", "`f`", "`g`", "dropExistingObjects");
+        run().load(dump, target, "'dropExistingObjects': true, 'dryRun': true");
+        assertThat(SchemaImage.of(target, schema)).isEqualTo(before);
+
+        run().load(dump, target, "'ignoreExistingObjects': true");
+        assertThat(target.value("SELECT GROUP_CONCAT(b ORDER BY a) FROM " + schema + ".t"))
+                .isEqualTo("1,2,9");
+        assertThat(target.value("SELECT " + schema + ".f()")).isEqualTo("9");
+
+        run().load(dump, target, "'dropExistingObjects': true");
+        assertSame(schema);
+    }
+
+    @Test
+    void aValueThatTheTargetWouldChangeFailsTheLoad() {
+        String schema = dumped(
+                "CREATE TABLE t (a DECIMAL(5,2), e ENUM('x', 'y')); INSERT INTO t VALUES (1.25, 'y')",
+                "'dataOnly': true");
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("has no table");
+        target.execute("CREATE DATABASE " + schema);
+        for (String columns : List.of("a DECIMAL(5,1), e ENUM('x', 'y')", "a DECIMAL(5,2), e ENUM('x')")) {
+            target.execute("CREATE OR REPLACE TABLE " + schema + ".t (" + columns + ")");
+            assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("Data truncated for column");
+            assertThat(target.value("SELECT COUNT(*) FROM " + schema + ".t")).isEqualTo("0");
+        }
+    }
+
+    @Test
+    void aChangedRowFailsTheChecksum() throws IOException {
+        String schema = dumped(
+                "CREATE TABLE t (a INT NOT NULL, b CHAR(1)); INSERT INTO t VALUES (1, 'a'), (2, NULL)",
+                "'checksum': true");
+        assertThat(Files.readString(dump.resolve(FileNames.CHECKSUMS)))
+                .contains("BB6D31708B34307C5A27CFF1FDD9D9AF99BB04BB006ACA8CE4629EE9FBD0DBD9");
+        run().load(dump, target, "");
+        String onlyVerify = "'checksum': true, 'loadDdl': false, 'loadData': false";
+        run().load(dump, target, onlyVerify);
+
+        target.execute("UPDATE " + schema + ".t SET b = '' WHERE a = 2");
+        assertThatThrownBy(() -> run().load(dump, target, onlyVerify))
+                .hasMessageContaining("The checksum differs in `" + schema + "`.`t`");
+    }
+
+    @Test
+    void aStaleProgressFileIsNotBelieved() throws IOException {
+        String schema = dumped(CHUNKED, "");
+        run().load(dump, target, "");
+        Run again = run();
+        assertThat(again.load(dump, target, "")).isEqualTo(Totals.NONE);
+        assertThat(again.warnings).singleElement().asString().contains("already loaded");
+
+        target.execute("DELETE FROM " + schema + ".t WHERE id = 7");
+        assertThatThrownBy(() -> run().load(dump, target, ""))
+                .hasMessageContainingAll("3000 rows", "has 2999", "resetProgress");
+        target.execute("DROP DATABASE " + schema);
+        assertThatThrownBy(() -> run().load(dump, target, ""))
+                .hasMessageContainingAll("the target has none", "resetProgress");
+        run().load(dump, target, "'resetProgress': true");
+        assertSame(schema);
+
+        Path progress = dump.resolve("load-progress.1.json");
+        Files.writeString(progress, Files.readString(progress).replace("\"uuid\":\"1\"", "\"uuid\":\"2\""));
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("another server");
+        Path notes = Files.writeString(folder.resolve("notes.txt"), "mine");
+        assertThatThrownBy(() -> run().load(dump, target, "'resetProgress': true, 'progressFile': '" + notes + "'"))
+                .hasMessageContaining("not a progress file");
+        assertThat(notes).hasContent("mine");
+    }
+
+    @Test
+    void aTargetThatTakesNoRowsIsNamed() {
+        String schema = dumped(CHUNKED, "");
+        assertThatThrownBy(
+                        () -> run().load(new FolderStorage(dump), Run.endpoint(target, TestingServer.USER, true), ""))
+                .hasMessageContaining("is read-only");
+        assertThatThrownBy(() -> run().copy(source, Run.only(schema), source, "'schema': 'other'"))
+                .hasMessageContaining("the same server");
+        target.execute("SET GLOBAL local_infile = OFF");
+        try {
+            assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("SET GLOBAL local_infile = ON");
+            assertThatThrownBy(() -> run().copy(source, Run.only(schema), target, ""))
+                    .hasMessageContaining("SET GLOBAL local_infile = ON");
+        } finally {
+            target.execute("SET GLOBAL local_infile = ON");
+        }
+        assertThat(target.column("SHOW DATABASES")).doesNotContain(schema);
+    }
+
+    @Test
+    void whatIsNamedMustExist() {
+        String schema = Run.schema(
+                source,
+                CHUNKED + "; CREATE TABLE gone (a INT); CREATE VIEW broken AS SELECT a FROM gone; DROP TABLE gone");
+        assertThatThrownBy(() -> run().dump(source, Run.only("absent"), dump, ""))
+                .hasMessageContaining("no schema `absent`");
+        assertThatThrownBy(() -> run().dump(source, new Selection.Tables(schema, List.of("T")), dump, ""))
+                .hasMessageContaining("`T`");
+        assertThatThrownBy(
+                        () -> run().dump(source, Run.only(schema), dump, "'where': {'" + schema + ".typo': 'id < 5'}"))
+                .hasMessageContaining("typo");
+        assertThatThrownBy(
+                        () -> run().dump(source, Run.only(schema), dump, "'partitions': {'" + schema + ".t': ['p9']}"))
+                .hasMessageContaining("`p9`");
+        assertThatThrownBy(() -> run().dump(source, Run.only(schema), dump, "'dryRun': true"))
+                .hasMessageContaining("`broken` is broken");
+        assertThat(dump).doesNotExist();
+        source.execute("DROP DATABASE " + schema);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anAccountWithFewPrivilegesGetsAllOrAnError(Vendor vendor) {
+        TestingServer server = Run.source(vendor);
+        String schema = Run.schema(server, "CREATE TABLE t (a INT); CREATE TABLE u (a INT); INSERT INTO t VALUES (1)");
+        String user = "reader_" + schema;
+        server.execute(
+                "CREATE USER %s IDENTIFIED BY '%s'".formatted(user, TestingServer.PASSWORD),
+                "GRANT SELECT ON %s.* TO %s".formatted(schema, user));
+        assertThatThrownBy(() -> run().as(user).dump(server, Run.only(schema), dump, ""))
+                .hasMessageContaining("RELOAD or LOCK TABLES");
+        server.execute("GRANT LOCK TABLES ON %s.* TO %s".formatted(schema, user));
+        assertThatThrownBy(() -> run().as(user).dump(server, Run.only(schema), dump, ""))
+                .hasMessageContaining("cannot see whether `" + schema + "` has triggers");
+
+        server.execute("GRANT TRIGGER, EVENT, EXECUTE ON %s.* TO %s".formatted(schema, user));
+        Run unguarded = run().as(user);
+        assertThat(unguarded.dump(server, Run.only(schema), dump, "").rows()).isEqualTo(1);
+        assertThat(unguarded.warnings).singleElement().asString().contains("DDL is not blocked");
+
+        Run disturbed =
+                run().as(user).at("Writing DDL", stage -> server.execute("CREATE TABLE " + schema + ".late (a INT)"));
+        assertThatThrownBy(() -> disturbed.dump(server, Run.only(schema), folder.resolve("second"), ""))
+                .hasMessageContaining("Definitions changed")
+                .hasMessageContaining("`late`");
+    }
+
+    @Test
+    void aCancelEndsTheWaitForTheReadLock() throws SQLException {
+        String schema = Run.schema(source, CHUNKED);
+        try (Connection blocker = source.connect();
+                Statement statement = blocker.createStatement()) {
+            statement.execute("LOCK TABLES " + schema + ".t WRITE");
+            Run run = run();
+            CompletableFuture<Totals> dumping = CompletableFuture.supplyAsync(
+                    () -> run.dump(source, Run.only(schema), dump, ""), task -> new Thread(task).start());
+            await().until(() -> !source.column("SELECT ID FROM information_schema.PROCESSLIST WHERE INFO LIKE 'FLUSH%'")
+                    .isEmpty());
+            run.cancel();
+            assertThatThrownBy(dumping::join).hasMessageContaining("cancelled");
+        }
+        source.execute("SET lock_wait_timeout = 20", "ALTER TABLE " + schema + ".t ADD COLUMN free INT");
+        assertThat(dump).doesNotExist();
+    }
+}

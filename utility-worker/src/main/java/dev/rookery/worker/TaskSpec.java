@@ -1,0 +1,73 @@
+package dev.rookery.worker;
+
+import dev.rookery.contracts.tool.ConnectionRef;
+import dev.rookery.contracts.tool.Location;
+import dev.rookery.contracts.util.TaskState;
+import dev.rookery.transfer.Totals;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a task is to do, as it is stored. It names connections and holds no secret.
+ *
+ * @param target of a copy
+ * @param location of a dump or load
+ */
+record TaskSpec(
+        Kind kind,
+        Party connection,
+        @Nullable Party target,
+        List<String> schemas,
+        List<String> tables,
+        @Nullable Location location,
+        @Nullable ObjectNode options) {
+    private static final int MOST_NAMED = 5;
+
+    enum Kind {
+        DUMP_INSTANCE,
+        DUMP_SCHEMAS,
+        DUMP_TABLES,
+        LOAD_DUMP,
+        COPY_INSTANCE,
+        COPY_SCHEMAS,
+        COPY_TABLES
+    }
+
+    /** @param uri where the profile led when the task was made; a resumed task must not go elsewhere */
+    record Party(ConnectionRef ref, String uri) {}
+
+    String kindName() {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    String title() {
+        String named = String.join(", ", schemas.subList(0, Math.min(MOST_NAMED, schemas.size())))
+                + (schemas.size() > MOST_NAMED ? " and " + (schemas.size() - MOST_NAMED) + " more" : "");
+        String place = location == null ? "" : location.text();
+        return switch (kind) {
+            case DUMP_INSTANCE -> "Dump the instance to " + place;
+            case DUMP_SCHEMAS -> "Dump " + named + " to " + place;
+            case DUMP_TABLES -> "Dump tables of " + named + " to " + place;
+            case LOAD_DUMP -> "Load the dump in " + place;
+            case COPY_INSTANCE -> "Copy the instance";
+            case COPY_SCHEMAS -> "Copy " + named;
+            case COPY_TABLES -> "Copy tables of " + named;
+        };
+    }
+
+    TaskState.Result result(Totals totals, int warnings, BigDecimal seconds) {
+        String place = location == null ? null : location.text();
+        boolean loads = kind == Kind.LOAD_DUMP;
+        return new TaskState.Result(
+                loads ? null : place,
+                loads ? place : null,
+                target == null ? null : target.ref().id(),
+                totals.rows(),
+                totals.bytes(),
+                warnings,
+                seconds);
+    }
+}
