@@ -12,7 +12,7 @@ RUN if [ -n "$PACKAGES" ]; then \
       apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $PACKAGES && \
       rm -rf /var/lib/apt/lists /var/lib/mysql; \
     fi
-RUN useradd --uid 10001 --home-dir /var/lib/rookery rookery && install -d -o rookery -m 700 /var/lib/rookery
+RUN useradd --uid 10001 --home-dir /var/lib/rookery rookery && install -d -o rookery -m 700 /var/lib/rookery /dumps
 COPY --from=build /jars /opt/rookery
 ENV ROOKERY_HOME=/var/lib/rookery CLASSPATH=/opt/rookery/* LC_ALL=C.UTF-8
 USER rookery
