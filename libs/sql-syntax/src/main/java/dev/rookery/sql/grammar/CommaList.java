@@ -5,8 +5,9 @@ import dev.rookery.sql.tree.NodeKind;
 
 /** One or more items with commas between them. */
 final class CommaList extends Rule {
-    private static final int COMMA_SYMBOL = TokenType.COMMA.code();
-    private static final OneToken COMMA = OneToken.of(COMMA_SYMBOL);
+
+    private static final OneToken COMMA =
+            (OneToken) OneToken.of(TokenType.COMMA.code()).prepare();
 
     private final Rule item;
 

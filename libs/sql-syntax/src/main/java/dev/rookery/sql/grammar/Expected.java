@@ -3,6 +3,7 @@ package dev.rookery.sql.grammar;
 import dev.rookery.sql.lex.TokenType;
 import dev.rookery.sql.lex.Vocabulary;
 import dev.rookery.sql.tree.NodeKind;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +27,8 @@ public record Expected(List<String> others, List<String> keywords, Set<NodeKind>
         Set<String> classes = new HashSet<>();
         Set<String> keywords = new TreeSet<>();
         for (OneToken token : tried) {
-            for (int symbol = 0; symbol < token.roles.length; symbol++) {
+            BitSet symbols = BitSet.valueOf(token.first);
+            for (int symbol = symbols.nextSetBit(0); symbol >= 0; symbol = symbols.nextSetBit(symbol + 1)) {
                 if (token.roles[symbol] == OneToken.REFUSED || Vocabulary.isIntroducer(symbol)) {
                     continue;
                 }

@@ -8,7 +8,9 @@ import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,6 +22,10 @@ final class Catalog {
     private static final int MAX_COPIED_MEMBERS = 500_000;
 
     private final Names<SchemaDraft> schemas = new Names<>();
+
+    /** By the name of a table in any schema: the tables that have or had a foreign key to it. */
+    private final Names<Set<TableDraft>> referrers = new Names<>();
+
     private final Notes notes;
     private String current = "";
     private int copiedMembers;
@@ -101,12 +107,9 @@ final class Catalog {
             case CREATE_TRIGGER -> {
                 Node table = statement.get(NodeKind.TABLE_NAME);
                 ObjectDraft trigger = new ObjectDraft(statement, statement.get(NodeKind.OBJECT_NAME));
-                trigger.table = table.value();
-                put(
-                        schemaOf(trigger.name.qualifier() == null ? table : trigger.name).triggers,
-                        trigger.name.value(),
-                        trigger,
-                        statement);
+                SchemaDraft schema = schemaOf(trigger.name.qualifier() == null ? table : trigger.name);
+                schema.attach(trigger, table.value());
+                put(schema.triggers, trigger.name.value(), trigger, statement);
             }
             default -> {
                 return false;
@@ -159,6 +162,8 @@ final class Catalog {
         }
         schema.dropRelation(table.name.value());
         schema.tables.put(table.name.value(), table);
+        table.schema = schema.name;
+        indexForeignKeys(table);
         return true;
     }
 
@@ -221,6 +226,7 @@ final class Catalog {
     private void alterTable(TableDraft table, Node statement) {
         Node name = statement.get(NodeKind.TABLE_NAME);
         Names<String> newNames = TableAlteration.apply(table, statement);
+        indexForeignKeys(table);
         if (!newNames.values().isEmpty()) {
             forKeysTo(
                     name,
@@ -256,13 +262,13 @@ final class Catalog {
         forKeysTo(from, (owner, key) -> {
             key.referencedTable = to.value();
             key.referencedSchema =
-                    key.referencedSchema == null && owner.name.equals(newSchema.name) ? null : newSchema.name;
+                    key.referencedSchema == null && owner.schema.equals(newSchema.name) ? null : newSchema.name;
+            referrers.getOrAdd(to.value(), LinkedHashSet::new).add(owner);
         });
-        oldSchema.triggers.values().stream()
-                .filter(trigger -> trigger.table.equalsIgnoreCase(from.value()))
-                .forEach(trigger -> trigger.table = to.value());
+        oldSchema.takeTriggersOf(from.value()).forEach(trigger -> oldSchema.attach(trigger, to.value()));
         oldSchema.tables.remove(from.value());
         table.name = to;
+        table.schema = newSchema.name;
         newSchema.tables.put(to.value(), table);
         return true;
     }
@@ -276,17 +282,19 @@ final class Catalog {
         return object != null;
     }
 
-    private void forKeysTo(Node name, BiConsumer<SchemaDraft, ForeignKeyDraft> action) {
-        String target = schemaOf(name).name;
-        String table = name.value();
-        for (SchemaDraft schema : schemas.values()) {
-            for (TableDraft owner : schema.tables.values()) {
-                for (ForeignKeyDraft key : owner.foreignKeys) {
-                    if (key.referencedTable.equalsIgnoreCase(table)
-                            && requireNonNullElse(key.referencedSchema, schema.name)
-                                    .equalsIgnoreCase(target)) {
-                        action.accept(schema, key);
-                    }
+    private void indexForeignKeys(TableDraft table) {
+        table.foreignKeys.forEach(key ->
+                referrers.getOrAdd(key.referencedTable, LinkedHashSet::new).add(table));
+    }
+
+    private void forKeysTo(Node name, BiConsumer<TableDraft, ForeignKeyDraft> action) {
+        String schema = schemaOf(name).name;
+        for (TableDraft owner : List.copyOf(referrers.getOrAdd(name.value(), LinkedHashSet::new))) {
+            for (ForeignKeyDraft key : owner.foreignKeys) {
+                if (key.referencedTable.equalsIgnoreCase(name.value())
+                        && requireNonNullElse(key.referencedSchema, owner.schema)
+                                .equalsIgnoreCase(schema)) {
+                    action.accept(owner, key);
                 }
             }
         }

@@ -11,7 +11,9 @@ import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.lex.TokenType;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -60,6 +62,7 @@ final class RestCatalog {
     private final Notes notes;
     private final Names<Container> services = new Names<>();
     private final Names<Named> authApps = new Names<>();
+    private final Names<Set<Container>> servicesOfApp = new Names<>();
     private final Names<Named> roles = new Names<>();
     private final Names<Named> users = new Names<>();
     private @Nullable Container currentService;
@@ -131,11 +134,12 @@ final class RestCatalog {
             Node app = option.find(NodeKind.REST_NAME);
             if (service != null && app != null && option.has("ADD")) {
                 service.authApps.put(text(app), named(option, app));
+                servicesOfApp.getOrAdd(text(app), LinkedHashSet::new).add(service);
             } else if (service != null && app != null) {
                 service.authApps.remove(text(app));
             }
         }
-        if (currentService != null && !services.values().contains(currentService)) {
+        if (currentService != null && !currentService.equals(services.get(currentService.path))) {
             currentService = null;
             currentSchema = null;
         }
@@ -220,7 +224,15 @@ final class RestCatalog {
     private boolean onAuthApp(Node statement) {
         Node name = statement.get(NodeKind.REST_NAME);
         if (!statement.keyword(0).equals("CREATE")) {
-            services.values().forEach(service -> onNamed(statement, service.authApps, name));
+            Set<Container> linked = requireNonNullElse(servicesOfApp.remove(text(name)), Set.of());
+            linked.forEach(service -> onNamed(statement, service.authApps, name));
+            if (statement.keyword(0).equals("ALTER")) {
+                servicesOfApp
+                        .getOrAdd(
+                                text(requireNonNullElse(inClauses(statement, NodeKind.NEW_PATH), name)),
+                                LinkedHashSet::new)
+                        .addAll(linked);
+            }
         }
         return onNamed(statement, authApps, name);
     }

@@ -1,9 +1,13 @@
 package dev.rookery.sql.outline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,9 @@ final class SchemaDraft {
     @Nullable
     Node declaration;
 
+    /** It may still hold triggers that were dropped or replaced. */
+    private final Names<List<ObjectDraft>> triggersByTable = new Names<>();
+
     SchemaDraft(String name) {
         this.name = name;
     }
@@ -43,8 +50,21 @@ final class SchemaDraft {
     void dropTable(String table) {
         sequences.remove(table);
         if (tables.remove(table) != null) {
-            triggers.values().removeIf(trigger -> trigger.table.equalsIgnoreCase(table));
+            for (ObjectDraft trigger : takeTriggersOf(table)) {
+                if (trigger.equals(triggers.get(trigger.name.value()))) {
+                    triggers.remove(trigger.name.value());
+                }
+            }
         }
+    }
+
+    void attach(ObjectDraft trigger, String table) {
+        trigger.table = table;
+        triggersByTable.getOrAdd(table, ArrayList::new).add(trigger);
+    }
+
+    List<ObjectDraft> takeTriggersOf(String table) {
+        return requireNonNullElse(triggersByTable.remove(table), List.of());
     }
 
     boolean isWorthListing() {

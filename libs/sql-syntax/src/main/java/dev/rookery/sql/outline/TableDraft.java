@@ -31,6 +31,7 @@ final class TableDraft {
     final List<Outline.Period> periods = new ArrayList<>();
     final Options options = new Options();
     Node name;
+    String schema = "";
 
     @Nullable
     Node partitioning;

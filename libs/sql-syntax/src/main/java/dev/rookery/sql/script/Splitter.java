@@ -17,6 +17,8 @@ public final class Splitter {
     /** The bytes at which a quote, a comment or a client command may start, or a versioned comment end. */
     private static final String MARKS = "'\"`[#-/*\\";
 
+    private static final String DELIMITER = "DELIMITER";
+
     private final Syntax syntax;
     private final byte[] delimiter;
     private final boolean[] stops = new boolean[256];
@@ -55,19 +57,26 @@ public final class Splitter {
     /** The piece that starts at {@code from}. One that reaches {@code limit} may go on in further text. */
     public Piece next(byte[] text, int from, int limit) {
         Lexer lexer = Lexer.ofScript(text, from, limit, syntax);
-        TokenType type = lexer.next();
-        int start = lexer.start();
-        if (type == TokenType.LINE_COMMENT && terminatorLength(text, start, limit) == 0) {
-            return new Piece(Kind.COMMENT, start, lexer.end(), lexer.end());
-        }
+        int start = skipBlanks(text, from, limit);
+        int code = start;
         boolean versioned = false;
-        while (type.isComment() && type != TokenType.CODE_START && terminatorLength(text, lexer.start(), limit) == 0) {
+        // Only what may be a comment is lexed: a word could run on over any number of delimiters such as $$.
+        while (code < limit && "#-/".indexOf(text[code]) >= 0 && terminatorLength(text, code, limit) == 0) {
+            TokenType type = lexer.next();
+            if (type == TokenType.LINE_COMMENT && code == start) {
+                return new Piece(Kind.COMMENT, start, lexer.end(), lexer.end());
+            }
+            if (!type.isComment() || type == TokenType.CODE_START) {
+                break;
+            }
             versioned |= type == TokenType.SKIPPED_CODE;
-            type = lexer.next();
+            code = skipBlanks(text, lexer.end(), limit);
         }
-        int code = lexer.start();
-        if (lexer.is("DELIMITER") && (lexer.end() == limit || text[lexer.end()] != ':')) {
-            return delimiterLine(text, lexer.end(), limit);
+        int wordEnd = code + DELIMITER.length();
+        if (wordEnd <= limit
+                && Lexer.spells(text, code, wordEnd, DELIMITER)
+                && (wordEnd == limit || !continuesName(text[wordEnd]))) {
+            return delimiterLine(text, wordEnd, limit);
         }
         int stop = findTerminator(text, code, limit);
         int end = stop;
@@ -76,6 +85,19 @@ public final class Splitter {
         }
         Kind kind = stop > code || versioned ? Kind.STATEMENT : code > start ? Kind.COMMENT : Kind.EMPTY;
         return new Piece(kind, start, end, stop + terminatorLength(text, stop, limit));
+    }
+
+    private static int skipBlanks(byte[] text, int from, int limit) {
+        int at = from;
+        while (at < limit && Lexer.isBlank(text[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    /** A colon makes it a label. */
+    private static boolean continuesName(byte next) {
+        return Lexer.isWordByte(next) || next == ':';
     }
 
     private int findTerminator(byte[] text, int from, int limit) {
@@ -92,7 +114,7 @@ public final class Splitter {
                 return at;
             }
             lexer.moveTo(at);
-            at = switch (lexer.next()) {
+            at = switch (Lexer.isWordByte(text[at]) ? TokenType.WORD : lexer.next()) {
                 case STRING, QUOTED_NAME, UNCLOSED, LINE_COMMENT, BLOCK_COMMENT, SKIPPED_CODE, CODE_START, CODE_END ->
                     lexer.end();
                 default -> at + 1;

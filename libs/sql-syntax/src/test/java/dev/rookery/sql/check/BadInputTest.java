@@ -71,6 +71,30 @@ class BadInputTest {
     }
 
     @Test
+    void aChangeToOneTableDoesNotVisitAllOthers() {
+        String statements =
+                "CREATE TABLE t# (a INT REFERENCES p# (a))$$CREATE TRIGGER g# AFTER INSERT ON t# FOR EACH ROW DO 1$$"
+                        + "RENAME TABLE t# TO u#$$CREATE OR REPLACE TABLE x (a INT)$$";
+        String script = IntStream.range(0, 50_000)
+                .mapToObj(i -> statements.replace("#", Integer.toString(i)))
+                .collect(Collectors.joining());
+
+        assertThat(Outliner.outline(SourceText.of(script), null, SETTINGS)
+                        .schemas()
+                        .getFirst()
+                        .triggers()
+                        .getLast()
+                        .table())
+                .isEqualTo("u49999");
+    }
+
+    @Test
+    void oneWordMayHoldManyDelimiters() {
+        assertThat(runAll("a$$".repeat(500_000)).errorCount()).isEqualTo(500_000);
+        assertThat(runAll("SELECT " + "a$".repeat(1_000_000)).valid()).isTrue();
+    }
+
+    @Test
     void refusesTextOverTheLimit() {
         assertThatThrownBy(() -> runAll(" ".repeat(SourceText.MAX_BYTES + 1))).hasMessageContaining("10 MiB");
         assertThatThrownBy(() -> SourceText.of(Script.ofText(" ".repeat(SourceText.MAX_BYTES + 1), null, path -> path)))
