@@ -30,7 +30,7 @@ public class FailureMapper implements ExceptionMapper<Throwable> {
                         new Failure(
                                 ErrorCode.UNSUPPORTED,
                                 "The service does not take this request (" + unrouted.getMessage() + ").",
-                                "POST a JSON body to one of the operations that /openapi lists."));
+                                "POST a JSON body to an operation of its contract."));
             default -> {
                 String id = CurrentCall.get().requestId();
                 LOG.log(Level.SEVERE, "request " + id + " failed", thrown);

@@ -37,6 +37,9 @@ public final class ServiceHost {
             log.info("The service host starts, pid " + ProcessHandle.current().pid());
             System.setProperty("server.host", "127.0.0.1");
             System.setProperty("server.port", "0");
+            // Helidon builds the document before it answers, which takes a quarter of the start, and more per service.
+            System.setProperty("openapi.enabled", "false");
+            System.setProperty("mp.openapi.scan.disable", "true");
             int port = ServiceMain.startServer();
             ServiceProcess process = ServiceMain.process();
             process.beforeEnd(files::withdraw);
