@@ -1,4 +1,5 @@
 package dev.rookery.gateway.cli;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.profile.ProfileStore;
@@ -59,15 +60,13 @@ abstract class TaskCommand implements Callable<Integer> {
             return 0;
         }
         PrintWriter err = spec.commandLine().getErr();
-        Thread onInterrupt = new Thread(() -> {
-            if (!api.cancelTask(new UtilTools.CancelTask(id)).status().isFinished()) {
+        AtomicBoolean following = new AtomicBoolean(true);
+Thread onInterrupt = new Thread(() -> { if (following.get() && !api.cancelTask(new UtilTools.CancelTask(id)).status().isFinished()) {
                 err.printf("%nCancelling; `rookery tasks %s` shows when it has stopped.%n", id);
             }
         });
         Runtime.getRuntime().addShutdownHook(onInterrupt);
-        int exitCode = new TaskFollower(api, spec.commandLine()).follow(id);
-        Runtime.getRuntime().removeShutdownHook(onInterrupt);
-        return exitCode;
+        try { return new TaskFollower(api, spec.commandLine()).follow(id); } finally { following.set(false); }
     }
 
     private UtilApi.Started started(UtilApi api) {

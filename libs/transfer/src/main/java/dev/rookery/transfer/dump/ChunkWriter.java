@@ -23,7 +23,8 @@ final class ChunkWriter implements DataSink, AutoCloseable {
     private final boolean rolling;
     private final List<Journal.DataFile> files = new ArrayList<>();
     private final List<Long> rowEnds = new ArrayList<>();
-    private @Nullable OutputStream output;
+    private OutputStream file = OutputStream.nullOutputStream();
+private @Nullable OutputStream output;
     private String name = "";
     private long rows;
     private long bytes;
@@ -65,20 +66,18 @@ final class ChunkWriter implements DataSink, AutoCloseable {
         return files;
     }
 
-    @Override
-    public void close() {
-        try {
-            if (output != null) {
-                output.close();
-            }
-        } catch (IOException e) {
+    /** A compressor that cannot write its last bytes leaves its file open, and with it the space that it takes. */
+@Override
+@SuppressWarnings("try")
+public void close() { try (OutputStream inner = file; OutputStream outer = output) { output = null; } catch (IOException e) {
             throw storage.failure("write", name, e);
         }
     }
 
     private OutputStream open(boolean last) throws IOException {
         name = FileNames.dataFile(stem, slice.number() + files.size(), last, MetadataWriter.extension(options));
-        output = options.compression().pack(storage.draft(name));
+        file = storage.draft(name);
+output = options.compression().pack(file);
         return output;
     }
 

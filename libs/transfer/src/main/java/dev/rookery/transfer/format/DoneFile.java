@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The content of {@code @.done.json}. Sizes are uncompressed.
  *
  * @param chunkFileRows Rookery's own addition
+ * @param chunkFileStoredBytes Rookery's own, and compressed: it shows a truncated file before a load changes anything
  */
 public record DoneFile(
         @Nullable String end,
@@ -16,11 +17,12 @@ public record DoneFile(
         Map<String, Map<String, Long>> tableDataBytes,
         Map<String, Map<String, Long>> tableRows,
         Map<String, Long> chunkFileBytes,
-        Map<String, Long> chunkFileRows) {
+        Map<String, Long> chunkFileRows, Map<String, Long> chunkFileStoredBytes) {
     public DoneFile {
         tableDataBytes = requireNonNullElse(tableDataBytes, Map.of());
         tableRows = requireNonNullElse(tableRows, Map.of());
         chunkFileBytes = requireNonNullElse(chunkFileBytes, Map.of());
         chunkFileRows = requireNonNullElse(chunkFileRows, Map.of());
+chunkFileStoredBytes = requireNonNullElse(chunkFileStoredBytes, Map.of());
     }
 }

@@ -10,6 +10,7 @@ import dev.rookery.transfer.server.Errors;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.sql.Account;
 import dev.rookery.transfer.sql.Grant;
+import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.Tokens;
 import java.util.HashSet;
 import java.util.List;
@@ -29,13 +30,13 @@ final class AccountLoader {
         this.options = options;
         this.progress = progress;
         this.attempt = attempt;
-        Account own = new Catalog(session).currentAccount();
-        blocks = dump.accountBlocks().stream()
-                .filter(block -> !block.account().equals(own))
-                .toList();
-        if (blocks.size() < dump.accountBlocks().size()) {
-            attempt.note("The account " + own + " is the one loading, so it is left as it is.");
-        }
+        Catalog catalog = new Catalog(session);
+Account own = catalog.currentAccount();
+// A new password for the same user at another host could lock this connection out.
+Set<Account> login = new HashSet<>(List.of(own));
+if (!dump.accountBlocks().isEmpty()) { catalog.accounts().stream().filter(account -> account.host() != null && account.user().equals(own.user())).forEach(login::add); }
+blocks = dump.accountBlocks().stream().filter(block -> !login.contains(block.account())).toList();
+if (blocks.size() < dump.accountBlocks().size()) { attempt.note("The user " + Names.literal(own.user()) + " is the one loading, so the accounts that it has on the target are left as they are."); }
         progress.adopt(
                 Progress.Step.of("CREATE-USERS"),
                 accounts().stream().map(Progress.Step::creating).toList(),
