@@ -1,6 +1,7 @@
 package dev.rookery.bench;
 
 import dev.rookery.bench.TransferRig.Method;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Dumps, loads and copies through the util.* tools with default options, beside mariadb-dump and mydumper. */
-record TransferBench(List<DataSet> dataSets, Set<Work> works, int runs) implements Section {
+record TransferBench(DataSet data, Set<Work> works, int runs) implements Section {
     enum Work {
         DUMP,
         LOAD,
@@ -20,54 +21,65 @@ record TransferBench(List<DataSet> dataSets, Set<Work> works, int runs) implemen
     }
 
     static Map<String, Section> sections() {
-        List<DataSet> shop = List.of(DataSet.shop(1));
+        DataSet shop = DataSet.shop(1);
         Map<String, Section> sections = new LinkedHashMap<>();
         sections.put("dump-load", new TransferBench(shop, EnumSet.of(Work.DUMP, Work.LOAD), 3));
         sections.put("load-by-hand", new TransferBench(shop, EnumSet.of(Work.LOAD_BY_HAND, Work.LOAD_SQL), 3));
         sections.put("copy", new TransferBench(shop, EnumSet.of(Work.COPY), 3));
         sections.put(
                 "many-tables",
-                new TransferBench(List.of(DataSet.smallTables()), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL), 1));
+                new TransferBench(DataSet.smallTables(), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL), 1));
         sections.put(
                 "blobs",
-                new TransferBench(
-                        List.of(DataSet.wideBlobs()), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL, Work.COPY), 3));
-        sections.put("tenfold", new TransferBench(List.of(DataSet.shop(10)), EnumSet.of(Work.DUMP, Work.LOAD), 1));
+                new TransferBench(DataSet.wideBlobs(), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL, Work.COPY), 3));
+        sections.put("tenfold", TransferBench::tenfold);
         return sections;
     }
 
     @Override
     public void run(Path scratch) throws Exception {
         boolean modern = TransferRig.myDumperIsModern();
-        for (DataSet data : dataSets) {
-            try (TransferRig rig = new TransferRig(scratch, data)) {
-                Report.header(List.of(data.label(), "Method", "Time", "÷ Rookery"));
-                List<Method> dumps = List.of(
-                        rig.rookeryDump(),
-                        rig.mariaDbDump(),
-                        rig.myDumper("mydumper", "`-c`"),
-                        rig.myDumper("second", modern ? "`-c --format LOAD_DATA`" : "`-r 250000`"));
-                race(works.contains(Work.DUMP) ? "Dump" : "", dumps, works.contains(Work.DUMP) ? 2 * runs - 1 : 1);
+        try (TransferRig rig = new TransferRig(scratch, data)) {
+            Report.header(List.of(data.label(), "Method", "Time", "÷ Rookery"));
+            List<Method> dumps = List.of(
+                    rig.rookeryDump(),
+                    rig.mariaDbDump(),
+                    rig.myDumper("mydumper", "`-c`"),
+                    rig.myDumper("second", modern ? "`-c --format LOAD_DATA`" : "`-r 250000`"));
+            race(works.contains(Work.DUMP) ? "Dump" : "", dumps, works.contains(Work.DUMP) ? 2 * runs - 1 : 1);
 
-                List<Method> loads = new ArrayList<>(List.of(rig.rookeryLoad()));
-                if (works.contains(Work.LOAD)) {
-                    loads.addAll(List.of(
-                            rig.myLoader("mydumper", ""),
-                            rig.myLoader("second", modern ? ", `LOAD_DATA` dump" : ", dump in chunks")));
-                }
-                if (works.contains(Work.LOAD_BY_HAND)) {
-                    loads.addAll(List.of(rig.loadData(false), rig.loadData(true)));
-                }
-                if (works.contains(Work.LOAD_SQL)) {
-                    loads.add(rig.mariaDbLoad());
-                }
-                race("Load", loads.size() > 1 ? loads : List.of(), runs);
-                race("Copy", works.contains(Work.COPY) ? List.of(rig.rookeryCopy(), rig.pipe()) : List.of(), runs);
-                System.out.printf(
-                        "%nA task starts %s after its call. The service host's peak resident memory: %.0f MB.%n%n",
-                        Report.millis(rig.startMillis()), rig.hostPeakMegabytes());
+            List<Method> loads = new ArrayList<>(List.of(rig.rookeryLoad()));
+            if (works.contains(Work.LOAD)) {
+                loads.addAll(List.of(
+                        rig.myLoader("mydumper", ""),
+                        rig.myLoader("second", modern ? ", `LOAD_DATA` dump" : ", dump in chunks")));
             }
+            if (works.contains(Work.LOAD_BY_HAND)) {
+                loads.addAll(List.of(rig.loadData(false), rig.loadData(true)));
+            }
+            if (works.contains(Work.LOAD_SQL)) {
+                loads.add(rig.mariaDbLoad());
+            }
+            race("Load", loads.size() > 1 ? loads : List.of(), runs);
+            race("Copy", works.contains(Work.COPY) ? List.of(rig.rookeryCopy(), rig.pipe()) : List.of(), runs);
+            summarise(rig);
         }
+    }
+
+    /** Rookery alone, to show that its time grows with the data and its memory does not. */
+    private static void tenfold(Path scratch) throws Exception {
+        try (TransferRig rig = new TransferRig(scratch, DataSet.shop(10))) {
+            Report.header(List.of("20 million rows", "Method", "Time", ""));
+            race("Dump", List.of(rig.rookeryDump()), 1);
+            race("Load", List.of(rig.rookeryLoad()), 1);
+            summarise(rig);
+        }
+    }
+
+    private static void summarise(TransferRig rig) throws IOException {
+        System.out.printf(
+                "%nA task starts %s after its call. The service host's peak resident memory: %.0f MB.%n",
+                Report.millis(rig.startMillis()), rig.hostPeakMegabytes());
     }
 
     /** The methods take turns, so that a busy minute falls on all alike. Rookery's is the first. No label prints nothing. */

@@ -146,7 +146,12 @@ final class Planner {
     }
 
     private Profile profile(ConnectionRef ref) {
-        Profile profile = profiles.allowList().named(ref.name()).orElseThrow(() -> new RookeryException(ErrorCode.CONNECTION_NOT_ALLOWED, "No MariaDB or MySQL connection is named `" + ref.name() + "`.", "Use one that db.list_connections shows."));
+        Profile profile = profiles.allowList()
+                .named(ref.name())
+                .orElseThrow(() -> new RookeryException(
+                        ErrorCode.CONNECTION_NOT_ALLOWED,
+                        "No MariaDB or MySQL connection is named `" + ref.name() + "`.",
+                        "Use one that db.list_connections shows."));
         if (profile.uri().kind() != DatabaseKind.MARIADB) {
             throw new RookeryException(
                     ErrorCode.UNSUPPORTED,

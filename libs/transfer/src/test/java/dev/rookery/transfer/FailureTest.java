@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.testing.MariaDbClient;
 import dev.rookery.testing.SchemaImage;
-import dev.rookery.testing.TestingServer.Vendor;
 import dev.rookery.testing.TestingServer;
+import dev.rookery.testing.TestingServer.Vendor;
 import dev.rookery.transfer.format.FileNames;
 import dev.rookery.transfer.format.FolderStorage;
 import dev.rookery.transfer.format.Storage;
@@ -46,12 +46,12 @@ class FailureTest extends TransferTest {
 
         assertThat(target.column("SHOW DATABASES")).doesNotContain(schema);
 
-// A Shell's dump does not state the files' sizes, so there it shows while the file is read.
-Path done = dump.resolve(FileNames.DONE);
-Files.writeString(done, Files.readString(done).replace("chunkFileStoredBytes", "other"));
-assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining(chunk + " is damaged");
+        // A Shell's dump does not state the files' sizes, so there it shows while the file is read.
+        Path done = dump.resolve(FileNames.DONE);
+        Files.writeString(done, Files.readString(done).replace("chunkFileStoredBytes", "other"));
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining(chunk + " is damaged");
 
-Files.write(chunk, whole);
+        Files.write(chunk, whole);
         run().load(dump, target, "");
         assertSame(schema);
     }
@@ -82,7 +82,7 @@ Files.write(chunk, whole);
 
     @Test
     void aFullDiskFailsTheDumpAndLeavesItIncomplete() throws IOException {
-FileOutputStream fullDisk = new FileOutputStream("/dev/full");
+        FileOutputStream fullDisk = new FileOutputStream("/dev/full");
         String schema = Run.schema(source, CHUNKED);
         Storage real = new FolderStorage(dump);
         Storage full = (Storage) java.lang.reflect.Proxy.newProxyInstance(
@@ -95,7 +95,7 @@ FileOutputStream fullDisk = new FileOutputStream("/dev/full");
 
         assertThatThrownBy(() -> run().dump(source, Run.only(schema), full, "'bytesPerChunk': '128k'"))
                 .hasMessageContaining("No space left on device");
-assertThat(fullDisk.getFD().valid()).as("the file is still open").isFalse();
+        assertThat(fullDisk.getFD().valid()).as("the file is still open").isFalse();
         assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("is incomplete");
         assertThatThrownBy(() -> run().dump(source, Run.only(schema), dump, "")).hasMessageContaining("is not empty");
     }
@@ -261,44 +261,51 @@ assertThat(fullDisk.getFD().valid()).as("the file is still open").isFalse();
     }
 
     @Test
-void aStatementThatOutlastsACancelIsKilled() throws SQLException {
- String schema = dumped(CHUNKED, "");
- run().load(dump, target, "'loadData': false");
- String loads = "SELECT ID FROM information_schema.PROCESSLIST WHERE INFO LIKE 'LOAD DATA%'";
- try (Connection blocker = target.connect(); Statement statement = blocker.createStatement()) {
-  statement.execute("START TRANSACTION");
-  statement.execute("INSERT INTO " + schema + ".t VALUES (2000, 'in the way')");
-  Run run = run();
-  CompletableFuture<Totals> loading = CompletableFuture.supplyAsync(() -> run.load(dump, target, ""), task -> new Thread(task).start());
-  await().until(() -> !target.column(loads).isEmpty());
-  run.cancel();
-  assertThatThrownBy(loading::join).hasMessageContaining("cancelled");
-  await().until(() -> target.column(loads).isEmpty());
- }
- run().load(dump, target, "");
- assertSame(schema);
-}
+    void aStatementThatOutlastsACancelIsKilled() throws SQLException {
+        String schema = dumped(CHUNKED, "");
+        run().load(dump, target, "'loadData': false");
+        String loads = "SELECT ID FROM information_schema.PROCESSLIST WHERE INFO LIKE 'LOAD DATA%'";
+        try (Connection blocker = target.connect();
+                Statement statement = blocker.createStatement()) {
+            statement.execute("START TRANSACTION");
+            statement.execute("INSERT INTO " + schema + ".t VALUES (2000, 'in the way')");
+            Run run = run();
+            CompletableFuture<Totals> loading =
+                    CompletableFuture.supplyAsync(() -> run.load(dump, target, ""), task -> new Thread(task).start());
+            await().until(() -> !target.column(loads).isEmpty());
+            run.cancel();
+            assertThatThrownBy(loading::join).hasMessageContaining("cancelled");
+            await().until(() -> target.column(loads).isEmpty());
+        }
+        run().load(dump, target, "");
+        assertSame(schema);
+    }
 
-@Test
-void aChunkThatLosesADeadlockIsLoadedAgain() throws SQLException {
- String schema = dumped(CHUNKED, "");
- run().load(dump, target, "'loadData': false");
- CompletableFuture<Totals> loading;
- try (Connection rival = target.connect(); Statement statement = rival.createStatement()) {
-  rival.setCatalog(schema);
-  rival.setAutoCommit(false);
-  // The server rolls back the transaction that has written less.
-  statement.execute("INSERT INTO t SELECT seq, '' FROM seq_2000_to_9000");
-  loading = CompletableFuture.supplyAsync(() -> run().load(dump, target, ""), task -> new Thread(task).start());
-  await().until(() -> !target.value("SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'INNODB_ROW_LOCK_CURRENT_WAITS'").equals("0"));
-  statement.execute("INSERT INTO t VALUES (1, '')");
-  rival.rollback();
- }
- assertThat(loading.join().rows()).isEqualTo(3000);
- assertSame(schema);
-}
+    @Test
+    void aChunkThatLosesADeadlockIsLoadedAgain() throws SQLException {
+        String schema = dumped(CHUNKED, "");
+        run().load(dump, target, "'loadData': false");
+        CompletableFuture<Totals> loading;
+        try (Connection rival = target.connect();
+                Statement statement = rival.createStatement()) {
+            rival.setCatalog(schema);
+            rival.setAutoCommit(false);
+            // The server rolls back the transaction that has written less.
+            statement.execute("INSERT INTO t SELECT seq, '' FROM seq_2000_to_9000");
+            loading =
+                    CompletableFuture.supplyAsync(() -> run().load(dump, target, ""), task -> new Thread(task).start());
+            await().until(() -> !target.value(
+                            "SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'INNODB_ROW_LOCK_CURRENT_WAITS'")
+                    .equals("0"));
+            statement.execute("INSERT INTO t VALUES (1, '')");
+            rival.rollback();
+        }
+        assertThat(loading.join().rows()).isEqualTo(3000);
+        assertSame(schema);
+    }
 
-@Test void aCancelEndsTheWaitForTheReadLock() throws SQLException {
+    @Test
+    void aCancelEndsTheWaitForTheReadLock() throws SQLException {
         String schema = Run.schema(source, CHUNKED);
         try (Connection blocker = source.connect();
                 Statement statement = blocker.createStatement()) {

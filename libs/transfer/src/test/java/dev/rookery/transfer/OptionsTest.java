@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rookery.testing.SchemaImage;
 import dev.rookery.testing.TestPrograms;
-import dev.rookery.testing.TestingServer.Vendor;
 import dev.rookery.testing.TestingServer;
+import dev.rookery.testing.TestingServer.Vendor;
 import dev.rookery.transfer.format.FileNames;
 import dev.rookery.transfer.option.CopyOptions;
 import dev.rookery.transfer.option.DumpOptions;
@@ -129,28 +129,37 @@ class OptionsTest extends TransferTest {
     }
 
     @Test
-void theLoadingUserKeepsAllItsAccounts() {
- source.execute("CREATE USER tester@elsewhere IDENTIFIED BY 'old'");
- target.execute("CREATE USER tester@elsewhere IDENTIFIED BY 'new'");
- String before = target.value("SHOW CREATE USER tester@elsewhere");
- run().copy(source, new Selection.Instance(), target, "'includeSchemas': ['" + Run.schema(source) + "'], 'includeUsers': ['tester'], 'excludeUsers': ['clerk', 'viewer', 'unrelated'], 'dropExistingObjects': true");
- assertThat(target.value("SHOW CREATE USER tester@elsewhere")).isEqualTo(before);
-}
+    void theLoadingUserKeepsAllItsAccounts() {
+        source.execute("CREATE USER tester@elsewhere IDENTIFIED BY 'old'");
+        target.execute("CREATE USER tester@elsewhere IDENTIFIED BY 'new'");
+        String before = target.value("SHOW CREATE USER tester@elsewhere");
+        run().copy(
+                        source,
+                        new Selection.Instance(),
+                        target,
+                        "'includeSchemas': ['" + Run.schema(source)
+                                + "'], 'includeUsers': ['tester'], 'excludeUsers': ['clerk', 'viewer', 'unrelated'], 'dropExistingObjects': true");
+        assertThat(target.value("SHOW CREATE USER tester@elsewhere")).isEqualTo(before);
+    }
 
-@Test
-void mySqlLearnsTheDumpsGtidsToo() throws IOException {
- TestingServer to = Run.target(Vendor.MYSQL);
- String gtids = "3e11fa47-71ca-11e1-9e33-c80aa9429562:1-5";
- run().dump(Run.source(Vendor.MYSQL), Run.only(Run.schema(Run.source(Vendor.MYSQL))), dump, "");
- Path manifest = dump.resolve(FileNames.MANIFEST);
- Files.writeString(manifest, Files.readString(manifest).replace("\"gtidExecuted\" : \"\"", "\"gtidExecuted\" : \"" + gtids + "\""));
+    @Test
+    void mySqlLearnsTheDumpsGtidsToo() throws IOException {
+        TestingServer to = Run.target(Vendor.MYSQL);
+        String gtids = "3e11fa47-71ca-11e1-9e33-c80aa9429562:1-5";
+        run().dump(Run.source(Vendor.MYSQL), Run.only(Run.schema(Run.source(Vendor.MYSQL))), dump, "");
+        Path manifest = dump.resolve(FileNames.MANIFEST);
+        Files.writeString(
+                manifest,
+                Files.readString(manifest).replace("\"gtidExecuted\" : \"\"", "\"gtidExecuted\" : \"" + gtids + "\""));
 
- run().load(dump, to, "'updateGtidSet': 'replace'");
- assertThat(to.value("SELECT @@global.gtid_purged")).isEqualTo(gtids);
- assertThatThrownBy(() -> run().load(dump, to, "'updateGtidSet': 'append', 'resetProgress': true")).hasMessageContaining("overlap");
-}
+        run().load(dump, to, "'updateGtidSet': 'replace'");
+        assertThat(to.value("SELECT @@global.gtid_purged")).isEqualTo(gtids);
+        assertThatThrownBy(() -> run().load(dump, to, "'updateGtidSet': 'append', 'resetProgress': true"))
+                .hasMessageContaining("overlap");
+    }
 
-@Test void aReplicaLearnsWhereTheDumpWasTaken() {
+    @Test
+    void aReplicaLearnsWhereTheDumpWasTaken() {
         try (TestingServer logged =
                 TestingServer.start(Vendor.MARIADB, "--log-bin=log", "--server-id=7", "--gtid-domain-id=4")) {
             String schema = Run.schema(logged, "CREATE TABLE t (a INT); INSERT INTO t VALUES (1)");

@@ -135,8 +135,12 @@ class RoundTripTest extends TransferTest {
         run().dump(target, Run.only(schema), dump, "'checksum': true");
         run().load(dump, target, "'checksum': true, 'schema': 'wide_" + schema + "'");
         assertSame(target, schema, target, "wide_" + schema);
+        run().load(dump, source, "'checksum': true, 'schema': 'narrow_" + schema + "'");
 
-        assertThatThrownBy(() -> run().load(dump, source, "")).hasMessageContaining("Raise max_allowed_packet");
+        // In any other dialect the server decodes the value, and this one's packets are smaller.
+        Path csv = folder.resolve("csv");
+        run().dump(target, Run.only(schema), csv, "'dialect': 'csv'");
+        assertThatThrownBy(() -> run().load(csv, source, "")).hasMessageContaining("Raise max_allowed_packet");
     }
 
     @Test

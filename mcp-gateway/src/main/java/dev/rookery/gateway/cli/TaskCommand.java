@@ -1,5 +1,4 @@
 package dev.rookery.gateway.cli;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.profile.ProfileStore;
@@ -14,6 +13,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -61,12 +61,18 @@ abstract class TaskCommand implements Callable<Integer> {
         }
         PrintWriter err = spec.commandLine().getErr();
         AtomicBoolean following = new AtomicBoolean(true);
-Thread onInterrupt = new Thread(() -> { if (following.get() && !api.cancelTask(new UtilTools.CancelTask(id)).status().isFinished()) {
+        Thread onInterrupt = new Thread(() -> {
+            if (following.get()
+                    && !api.cancelTask(new UtilTools.CancelTask(id)).status().isFinished()) {
                 err.printf("%nCancelling; `rookery tasks %s` shows when it has stopped.%n", id);
             }
         });
         Runtime.getRuntime().addShutdownHook(onInterrupt);
-        try { return new TaskFollower(api, spec.commandLine()).follow(id); } finally { following.set(false); }
+        try {
+            return new TaskFollower(api, spec.commandLine()).follow(id);
+        } finally {
+            following.set(false);
+        }
     }
 
     private UtilApi.Started started(UtilApi api) {

@@ -24,7 +24,7 @@ final class ChunkWriter implements DataSink, AutoCloseable {
     private final List<Journal.DataFile> files = new ArrayList<>();
     private final List<Long> rowEnds = new ArrayList<>();
     private OutputStream file = OutputStream.nullOutputStream();
-private @Nullable OutputStream output;
+    private @Nullable OutputStream output;
     private String name = "";
     private long rows;
     private long bytes;
@@ -67,9 +67,13 @@ private @Nullable OutputStream output;
     }
 
     /** A compressor that cannot write its last bytes leaves its file open, and with it the space that it takes. */
-@Override
-@SuppressWarnings("try")
-public void close() { try (OutputStream inner = file; OutputStream outer = output) { output = null; } catch (IOException e) {
+    @Override
+    @SuppressWarnings("try")
+    public void close() {
+        try (OutputStream inner = file;
+                OutputStream outer = output) {
+            output = null;
+        } catch (IOException e) {
             throw storage.failure("write", name, e);
         }
     }
@@ -77,7 +81,7 @@ public void close() { try (OutputStream inner = file; OutputStream outer = outpu
     private OutputStream open(boolean last) throws IOException {
         name = FileNames.dataFile(stem, slice.number() + files.size(), last, MetadataWriter.extension(options));
         file = storage.draft(name);
-output = options.compression().pack(file);
+        output = options.compression().pack(file);
         return output;
     }
 

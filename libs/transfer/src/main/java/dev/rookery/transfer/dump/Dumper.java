@@ -162,13 +162,13 @@ public final class Dumper {
         Map<String, Map<String, Long>> tableRows = new TreeMap<>();
         Map<String, Long> fileBytes = new TreeMap<>();
         Map<String, Long> fileRows = new TreeMap<>();
-Map<String, Long> storedBytes = new TreeMap<>();
+        Map<String, Long> storedBytes = new TreeMap<>();
         Totals all = Totals.NONE;
         for (Source.Piece piece : pieces) {
             for (Journal.DataFile file : files(piece)) {
                 fileBytes.put(file.name(), file.totals().bytes());
                 fileRows.put(file.name(), file.totals().rows());
-storedBytes.put(file.name(), file.storedBytes());
+                storedBytes.put(file.name(), file.storedBytes());
                 if (!piece.slice().isHistory()) {
                     tableBytes
                             .computeIfAbsent(piece.table().schema(), schema -> new TreeMap<>())
@@ -195,7 +195,9 @@ storedBytes.put(file.name(), file.storedBytes());
                                 .sum(),
                         tableBytes,
                         tableRows,
-                        fileBytes, fileRows, storedBytes));
+                        fileBytes,
+                        fileRows,
+                        storedBytes));
         storage.delete(claim());
         return all;
     }

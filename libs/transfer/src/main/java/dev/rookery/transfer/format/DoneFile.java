@@ -17,12 +17,13 @@ public record DoneFile(
         Map<String, Map<String, Long>> tableDataBytes,
         Map<String, Map<String, Long>> tableRows,
         Map<String, Long> chunkFileBytes,
-        Map<String, Long> chunkFileRows, Map<String, Long> chunkFileStoredBytes) {
+        Map<String, Long> chunkFileRows,
+        Map<String, Long> chunkFileStoredBytes) {
     public DoneFile {
         tableDataBytes = requireNonNullElse(tableDataBytes, Map.of());
         tableRows = requireNonNullElse(tableRows, Map.of());
         chunkFileBytes = requireNonNullElse(chunkFileBytes, Map.of());
         chunkFileRows = requireNonNullElse(chunkFileRows, Map.of());
-chunkFileStoredBytes = requireNonNullElse(chunkFileStoredBytes, Map.of());
+        chunkFileStoredBytes = requireNonNullElse(chunkFileStoredBytes, Map.of());
     }
 }

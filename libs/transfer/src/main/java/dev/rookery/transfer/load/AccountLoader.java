@@ -31,12 +31,21 @@ final class AccountLoader {
         this.progress = progress;
         this.attempt = attempt;
         Catalog catalog = new Catalog(session);
-Account own = catalog.currentAccount();
-// A new password for the same user at another host could lock this connection out.
-Set<Account> login = new HashSet<>(List.of(own));
-if (!dump.accountBlocks().isEmpty()) { catalog.accounts().stream().filter(account -> account.host() != null && account.user().equals(own.user())).forEach(login::add); }
-blocks = dump.accountBlocks().stream().filter(block -> !login.contains(block.account())).toList();
-if (blocks.size() < dump.accountBlocks().size()) { attempt.note("The user " + Names.literal(own.user()) + " is the one loading, so the accounts that it has on the target are left as they are."); }
+        Account own = catalog.currentAccount();
+        // A new password for the same user at another host could lock this connection out.
+        Set<Account> login = new HashSet<>(List.of(own));
+        if (!dump.accountBlocks().isEmpty()) {
+            catalog.accounts().stream()
+                    .filter(account -> account.host() != null && account.user().equals(own.user()))
+                    .forEach(login::add);
+        }
+        blocks = dump.accountBlocks().stream()
+                .filter(block -> !login.contains(block.account()))
+                .toList();
+        if (blocks.size() < dump.accountBlocks().size()) {
+            attempt.note("The user " + Names.literal(own.user())
+                    + " is the one loading, so the accounts that it has on the target are left as they are.");
+        }
         progress.adopt(
                 Progress.Step.of("CREATE-USERS"),
                 accounts().stream().map(Progress.Step::creating).toList(),

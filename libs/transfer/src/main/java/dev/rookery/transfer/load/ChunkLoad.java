@@ -1,5 +1,7 @@
 package dev.rookery.transfer.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.mariadb.wire.Reply;
@@ -37,6 +39,7 @@ final class ChunkLoad implements DataSink {
     private final Plan plan;
     private final Consumer<Totals> onPartCommitted;
     private final @Nullable RowScanner scanner;
+    private final DataSink toServer;
     private Session.@Nullable Upload upload;
     private @Nullable RookeryException deadlock;
     private long position;
@@ -51,6 +54,8 @@ final class ChunkLoad implements DataSink {
         this.statement = statement;
         this.plan = plan;
         this.onPartCommitted = onPartCommitted;
+        DataSink plain = (bytes, offset, length) -> requireNonNull(upload).write(bytes, offset, length);
+        toServer = statement.blobs().contains(true) ? new BlobDecoder(statement.blobs(), plain) : plain;
         // With REPLACE, the server's count of affected rows is not the number read.
         scanner =
                 plan.exactCuts() || plan.replace() || statement.blankable().contains(true) ? statement.scanner() : null;
@@ -114,7 +119,7 @@ final class ChunkLoad implements DataSink {
                 session.execute("START TRANSACTION");
                 upload = session.upload(statement.sql(plan.replace()));
             }
-            upload.write(bytes, from, to - from);
+            toServer.write(bytes, from, to - from);
         }
         position += to - from;
     }

@@ -131,9 +131,12 @@ final class FileSupply implements Supply {
             this.number = number;
             this.name = name;
             size = statedSize(name);
-Long written = done.chunkFileStoredBytes().get(name);
-if (written != null && written != storedBytes()) { throw DumpJson.damaged(storage, name, "it has %d bytes, and was written with %d".formatted(storedBytes(), written)); }
-}
+            Long written = done.chunkFileStoredBytes().get(name);
+            if (written != null && written != storedBytes()) {
+                throw DumpJson.damaged(
+                        storage, name, "it has %d bytes, and was written with %d".formatted(storedBytes(), written));
+            }
+        }
 
         @Override
         public String partition() {

@@ -16,14 +16,16 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The LOAD DATA for one table.
  *
  * @param blankable for each field, whether its column is an ENUM without an empty member. Such a column can still hold
  *     the empty value, and the server warns of each that it stores
+ * @param blobs for each field, whether a {@link BlobDecoder} must decode it on the way
  */
-record LoadStatement(String target, String rest, RowFormat format, List<Boolean> blankable) {
+record LoadStatement(String target, String rest, RowFormat format, List<Boolean> blankable, List<Boolean> blobs) {
     private static final Set<Column.Family> AS_DIGITS =
             EnumSet.of(Column.Family.INTEGER, Column.Family.DECIMAL, Column.Family.FLOATING, Column.Family.TEMPORAL);
 
@@ -32,26 +34,41 @@ record LoadStatement(String target, String rest, RowFormat format, List<Boolean>
         List<String> fields = new ArrayList<>();
         List<String> assignments = new ArrayList<>();
         List<Boolean> blankable = new ArrayList<>();
-        boolean needsNoConversion = true;
-        for (String name : layout.columns()) {
-            Column column = table.column(name)
-                    .orElseThrow(() -> new RookeryException(
-                            ErrorCode.CONFLICT,
-                            "The target's %s has no column %s.".formatted(table.id(), Names.quote(name)),
-                            "Add the column, or replace the table with dropExistingObjects."));
-            String decoding = layout.decodeColumns().getOrDefault(name, "");
+        List<Boolean> blobs = new ArrayList<>();
+        List<Column> columns = layout.columns().stream()
+                .map(name -> table.column(name)
+                        .orElseThrow(() -> new RookeryException(
+                                ErrorCode.CONFLICT,
+                                "The target's %s has no column %s.".formatted(table.id(), Names.quote(name)),
+                                "Add the column, or replace the table with dropExistingObjects.")))
+                .toList();
+        List<String> decodings = layout.columns().stream()
+                .map(name -> layout.decodeColumns().getOrDefault(name, ""))
+                .toList();
+        // The server still validates each value, but reads the stream without decoding it.
+        boolean asBytes = charset.equals("binary")
+                || (charset.equals("utf8mb4")
+                        && IntStream.range(0, columns.size())
+                                .allMatch(i -> needsNoConversion(columns.get(i), decodings.get(i))));
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            String decoding = decodings.get(i);
             String variable = "@" + column.quoted();
-            fields.add(decoding.isEmpty() ? column.quoted() : variable);
-            if (!decoding.isEmpty()) {
+            boolean blob = asBytes
+                    && layout.format().equals(RowFormat.DEFAULT)
+                    && column.dataType().endsWith("blob")
+                    && decoding.equals("FROM_BASE64");
+            blobs.add(blob);
+            if (decoding.isEmpty() || blob) {
+                fields.add(column.quoted());
+            } else {
+                fields.add(variable);
                 assignments.add(column.quoted() + " = "
                         + (isFunction(decoding) ? decoding + "(" + variable + ")" : "(" + decoding + ")"));
             }
             blankable.add(column.dataType().equals("enum")
                     && Tokens.of(column.columnType()).group(1).stream()
                             .noneMatch(member -> member.name(0).isEmpty()));
-            needsNoConversion &= decoding.isEmpty()
-                    ? AS_DIGITS.contains(column.family()) || column.charset().equals(charset)
-                    : isFunction(decoding);
         }
         if (history) {
             TableFile.History period = requireNonNull(dumped.file().history());
@@ -59,10 +76,7 @@ record LoadStatement(String target, String rest, RowFormat format, List<Boolean>
             assignments.add("%s = IFNULL(@`rookery end`, FROM_UNIXTIME(%s.999999))"
                     .formatted(Names.quote(period.rowEnd()), version.isMariaDb(11, 5) ? "4294967295" : "2147483647"));
         }
-        // The server still validates each value, but reads the stream without decoding it.
-        String readAs = charset.equals("binary") || (needsNoConversion && charset.equals("utf8mb4"))
-                ? "binary"
-                : Names.quote(charset);
+        String readAs = asBytes ? "binary" : Names.quote(charset);
         return new LoadStatement(
                 table.id().quoted(),
                 "CHARACTER SET %s %s (%s)%s"
@@ -72,7 +86,8 @@ record LoadStatement(String target, String rest, RowFormat format, List<Boolean>
                                 String.join(",", fields),
                                 assignments.isEmpty() ? "" : " SET " + String.join(",", assignments)),
                 layout.format(),
-                blankable);
+                blankable,
+                blobs);
     }
 
     String sql(boolean replace) {
@@ -85,6 +100,12 @@ record LoadStatement(String target, String rest, RowFormat format, List<Boolean>
             watched[i] = blankable.get(i);
         }
         return new RowScanner(format, watched);
+    }
+
+    private static boolean needsNoConversion(Column column, String decoding) {
+        return decoding.isEmpty()
+                ? AS_DIGITS.contains(column.family()) || column.charset().equals("utf8mb4")
+                : isFunction(decoding);
     }
 
     private static boolean isFunction(String decoding) {
