@@ -51,7 +51,7 @@ public final class Gateway implements AutoCloseable {
                 options.maxConnections());
 
         List<ToolDefinition<?>> tools = new ArrayList<>();
-        tools.addAll(new DbTools(connections, settings, paths).definitions());
+        tools.addAll(DbTools.of(connections, settings, paths));
         ServiceTools services = new ServiceTools(home, connections);
         SERVICES.forEach(contract -> tools.addAll(services.definitions(contract)));
 

@@ -1,9 +1,11 @@
 package dev.rookery.access;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -18,8 +20,11 @@ import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
@@ -37,7 +42,7 @@ public final class PemFiles {
         return read(
                 file,
                 "certificate",
-                pem -> CertificateFactory.getInstance("X.509").generateCertificates(pem));
+                pem -> CertificateFactory.getInstance("X.509").generateCertificates(withoutKeys(pem)));
     }
 
     public static List<CRL> revocationLists(Path file) {
@@ -51,8 +56,7 @@ public final class PemFiles {
     public static KeyManager[] identity(Path certificateFile, Path keyFile)
             throws GeneralSecurityException, IOException {
         char[] noPassword = {};
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
+        KeyStore store = emptyStore();
         store.setKeyEntry(
                 "identity",
                 PemFiles.<PrivateKey>read(keyFile, "private key without a passphrase", PrivateKeys::decode)
@@ -62,6 +66,42 @@ public final class PemFiles {
         KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         factory.init(store, noPassword);
         return factory.getKeyManagers();
+    }
+
+    /** A client's TLS: it trusts the named authorities, or else the JDK's, and proves itself with {@code identityFile}. */
+    public static SSLContext clientContext(Optional<String> caFile, Optional<String> identityFile) {
+        try {
+            KeyStore authorities = null;
+            if (caFile.isPresent()) {
+                authorities = emptyStore();
+                for (Certificate authority : certificates(UserPaths.absolute(caFile.get()))) {
+                    authorities.setCertificateEntry("authority-" + authorities.size(), authority);
+                }
+            }
+            TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+            trust.init(authorities);
+            Path own = identityFile.map(UserPaths::absolute).orElse(null);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(own == null ? null : identity(own, own), trust.getTrustManagers(), null);
+            return context;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new RookeryException(
+                    ErrorCode.BAD_CONFIGURATION, "TLS cannot be set up: " + e.getMessage(), "Check the PEM files.", e);
+        }
+    }
+
+    // One file may hold both a certificate and its key, as MongoDB's does.
+    private static InputStream withoutKeys(InputStream pem) throws IOException {
+        String text = new String(pem.readAllBytes(), ISO_8859_1);
+        return new ByteArrayInputStream(
+                text.replaceAll("(?s)-----BEGIN [A-Z ]*KEY-----.*?-----END [A-Z ]*KEY-----\\s*", "")
+                        .getBytes(ISO_8859_1));
+    }
+
+    private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        return store;
     }
 
     private static <T> List<T> read(Path file, String what, Decoder<T> decoder) {

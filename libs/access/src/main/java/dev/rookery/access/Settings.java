@@ -22,14 +22,7 @@ public record Settings(
     public static final List<String> SEPARATORS = List.of("_", ".", "-");
 
     static final int VERSION = 1;
-    static final Settings DEFAULTS = new Settings(
-            VERSION,
-            List.of(),
-            "_",
-            false,
-            new Limits(1_000, 64 * 1024, 10_000, 8 * 1024 * 1024, 1_800, 43_200),
-            null,
-            new Tasks(4, null, 0));
+    static final Settings DEFAULTS = new Settings(VERSION, List.of(), "_", false, Limits.DEFAULT, null, new Tasks(4, null, 0));
 
     /**
      * Caps on replies and sessions.
@@ -45,6 +38,8 @@ public record Settings(
             int sessionIdleSeconds,
             int connectionLifetimeSeconds) {
         private static final int MOST_BYTES = 256 * 1024 * 1024;
+
+        public static final Limits DEFAULT = new Limits(1_000, 64 * 1024, 10_000, 8 * 1024 * 1024, 1_800, 43_200);
 
         public Limits {
             if (IntStream.of(rows, bytes, rowsWithLimit, bytesWithLimit, sessionIdleSeconds, connectionLifetimeSeconds)

@@ -10,7 +10,7 @@ public record ConnectionListing(
         return new ConnectionListing(
                 profile.name(),
                 profile.uri().toString(),
-                profile.uri().kind().scheme(),
+                profile.uri().scheme().engine(),
                 profile.env(),
                 profile.readOnly(),
                 profile.masked(),

@@ -1,8 +1,10 @@
 package dev.rookery.db;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rookery.contracts.Failure;
+import dev.rookery.engines.Outcome;
 import dev.rookery.sql.script.ScriptStatement;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,10 +15,14 @@ final class ScriptLog {
     private static final int EVERY_ENTRY_UP_TO = 200;
     private static final int NOTABLE_ENTRIES_UP_TO = 1_000;
 
+    // Rows have their own cap.
+    private static final int MOST_REMARK_CHARACTERS = 64 * 1024;
+
     private final List<ScriptEntry> entries = new ArrayList<>();
     private @Nullable ScriptEntry last;
     private boolean lastIsKept;
     private @Nullable Failure firstFailure;
+    private long remarkCharacters;
     private long ran;
     private long failed;
     private long warningsOmitted;
@@ -27,13 +33,23 @@ final class ScriptLog {
 
     void ran(ScriptEntry entry, StatementResult result) {
         ran++;
-        add(entry, entries.size() < (result.saysSomething() ? NOTABLE_ENTRIES_UP_TO : EVERY_ENTRY_UP_TO));
+        List<Outcome.Warning> warnings = requireNonNullElse(result.warnings(), List.of());
+        add(
+                entry,
+                result.saysSomething()
+                        ? hasRoomFor(warnings.stream()
+                                .mapToLong(warning -> warning.message().length())
+                                .sum())
+                        : entries.size() < EVERY_ENTRY_UP_TO);
         warningsOmitted += lastIsKept ? 0 : result.warningsCount();
     }
 
     void failed(ScriptEntry entry, ScriptStatement statement, Failure failure) {
         failed++;
-        add(entry, firstFailure == null || entries.size() < NOTABLE_ENTRIES_UP_TO);
+        ScriptEntry.Refusal refusal = requireNonNull(entry.refusal());
+        add(
+                entry,
+                hasRoomFor((long) refusal.statement().length() + refusal.error().length()) || firstFailure == null);
         ScriptStatement.Source source = statement.source();
         String line = source == null ? "line " + statement.line() : source.file() + ", line " + source.line();
         noteFailure(failure.at("Statement " + statement.index() + " (" + line + ") failed"));
@@ -54,6 +70,14 @@ final class ScriptLog {
     }
 
     ScriptResult result(boolean stoppedEarly) {
+        // A script often ends in the query that shows what it did.
+        if (last != null
+                && !lastIsKept
+                && last.result() != null
+                && !last.result().resultSets().isEmpty()) {
+            warningsOmitted -= last.result().warningsCount();
+            add(last, true);
+        }
         long omitted = statements() - entries.size();
         return new ScriptResult(
                 firstFailure == null,
@@ -62,6 +86,7 @@ final class ScriptLog {
                 stoppedEarly,
                 omitted == 0 ? null : omitted,
                 warningsOmitted == 0 ? null : warningsOmitted,
+                firstFailure == null ? null : firstFailure.problem(),
                 entries,
                 summary(stoppedEarly));
     }
@@ -70,7 +95,7 @@ final class ScriptLog {
         if (firstFailure == null) {
             return null;
         }
-        String effect = "%d statement%s took effect and %d failed%s; Rookery rolled nothing back. "
+        String effect = "%d statement%s took effect and %d failed%s. "
                 .formatted(ran, ran == 1 ? "" : "s", failed, stoppedEarly ? ", and the rest did not run" : "");
         return new Failure(
                 firstFailure.code(),
@@ -78,6 +103,13 @@ final class ScriptLog {
                 effect + firstFailure.advice(),
                 firstFailure.serverError(),
                 null);
+    }
+
+    private boolean hasRoomFor(long characters) {
+        boolean room = entries.size() < NOTABLE_ENTRIES_UP_TO
+                && (characters == 0 || remarkCharacters < MOST_REMARK_CHARACTERS);
+        remarkCharacters += room ? characters : 0;
+        return room;
     }
 
     private void add(ScriptEntry entry, boolean keep) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param stoppedEarly a failure left statements untried
  * @param entriesOmitted statements that are counted but have no entry
  * @param warningsOmitted the warnings of those statements
+ * @param error the first failure
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 record ScriptResult(
@@ -23,6 +24,7 @@ record ScriptResult(
         boolean stoppedEarly,
         @Nullable Long entriesOmitted,
         @Nullable Long warningsOmitted,
+        @Nullable String error,
         List<ScriptEntry> result,
         @JsonIgnore @Nullable Failure failure)
         implements PartialFailure {}

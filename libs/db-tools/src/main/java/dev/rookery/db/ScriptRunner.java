@@ -15,14 +15,14 @@ import java.util.List;
 final class ScriptRunner {
     private static final long PROGRESS_NANOS = Duration.ofSeconds(1).toNanos();
 
-    private final DbCalls.ExecuteSqlScript call;
+    private final ExecuteTools.ExecuteSqlScript call;
     private final CallContext context;
     private final Lease lease;
     private final StatementRunner runner;
     private final ScriptLog log = new ScriptLog();
     private long lastProgress = System.nanoTime();
 
-    ScriptRunner(DbCalls.ExecuteSqlScript call, CallContext context, Lease lease, StatementRunner runner) {
+    ScriptRunner(ExecuteTools.ExecuteSqlScript call, CallContext context, Lease lease, StatementRunner runner) {
         this.call = call;
         this.context = context;
         this.lease = lease;
@@ -72,7 +72,12 @@ final class ScriptRunner {
             context.progress().report(log.statements(), null, log.statements() + " statements run");
         }
         try {
-            StatementResult result = runner.run(SqlStatement.of(statement.sql(), lease.syntax(), List.of()));
+            if (call.sqlScript() != null) {
+                // Text from the call is UTF-8, whatever a pasted dump says of itself.
+                lease.startAfresh();
+            }
+            StatementResult result =
+                    runner.paged(SqlStatement.of(statement.sql(), lease.syntax(), List.of()), call.limit(), 0);
             log.ran(ScriptEntry.of(statement, System.nanoTime() - start, result, null, restarted), result);
             return true;
         } catch (RookeryException e) {

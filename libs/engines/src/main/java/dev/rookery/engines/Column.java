@@ -23,6 +23,7 @@ public record Column(String label, Type type, Set<Flag> flags) {
         ENUM,
         SET,
         BIT,
+        BOOLEAN,
         NULL;
 
         public boolean isNumeric() {

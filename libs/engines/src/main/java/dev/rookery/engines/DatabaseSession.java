@@ -1,33 +1,33 @@
 package dev.rookery.engines;
 
+import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.engines.catalog.Catalog;
-import dev.rookery.sql.Syntax;
+import java.time.Duration;
 
 /**
  * One login to one database. Use it from one thread at a time; only {@link #interrupt} and {@link #sever} may overlap
  * other calls.
  *
- * <p>Every failure is a {@code RookeryException}. After one with {@code CONNECTION_FAILED}, {@link #isOpen} is false.
- * A session on a read-only endpoint has the database itself refuse writes; checking the text first is the caller's.
+ * <p>Every failure is a {@code RookeryException}. One that spoils the session makes {@link #isOpen} false.
+ * A session on a read-only endpoint has the database itself refuse writes, and leaves no transaction open.
  */
 public interface DatabaseSession extends AutoCloseable {
-    /** How the database reads SQL now. A statement may change it. */
-    Syntax syntax();
+    DatabaseKind kind();
 
-    /** Empty where the engine has no such setting. */
-    default String sqlMode() {
-        return "";
-    }
+    /**
+     * Comes before each tool call. Where it can, the session has the server itself end work after {@code timeout},
+     * in case no interrupt gets through.
+     */
+    default void startCall(Duration timeout) {}
 
-    /** Comes before each tool call, to undo what an earlier one may have done to the way text is sent. */
-    default void startCall() {}
+    /** Asks the server what it is. */
+    Product product();
 
-    /** Runs one statement, and passes each of its result sets to {@code results} as the rows arrive. */
-    Outcome execute(SqlStatement statement, ResultSink results);
+    record Product(String engine, String version) {}
 
     Catalog catalog();
 
-    /** Asks the database to stop the running statement. It may block, and may come too early or too late. */
+    /** Asks the database to stop the running work. It may block, and may come too early or too late. */
     void interrupt();
 
     /** Cuts the link without a word, so that a call stuck on a silent server returns. Never blocks. */

@@ -6,6 +6,8 @@ import java.math.BigDecimal;
 public sealed interface Parameter {
     record Null() implements Parameter {}
 
+    record Truth(boolean value) implements Parameter {}
+
     record Whole(long value) implements Parameter {}
 
     record Decimal(BigDecimal value) implements Parameter {}

@@ -1,5 +1,9 @@
 package dev.rookery.engines;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
 /** Receives one result set: {@link #startRow}, one value per column, {@link #endRow}. Byte arrays are only lent. */
 public interface RowSink {
     /**
@@ -9,6 +13,8 @@ public interface RowSink {
     boolean startRow(int leastBytes);
 
     void nullValue();
+
+    void bool(boolean value);
 
     void integer(long value);
 
@@ -26,6 +32,16 @@ public interface RowSink {
 
     /** Text, a decimal, a date or a time. It should be UTF-8, but databases do store bytes that are not. */
     void text(byte[] bytes, int offset, int length);
+
+    /** For an engine that has one type for both: text if it is UTF-8, else binary. */
+    default void textOrBinary(byte[] bytes, int offset, int length) {
+        byte[] again = new String(bytes, offset, length, UTF_8).getBytes(UTF_8);
+        if (Arrays.equals(again, 0, again.length, bytes, offset, offset + length)) {
+            text(bytes, offset, length);
+        } else {
+            binary(bytes, offset, length);
+        }
+    }
 
     void binary(byte[] bytes, int offset, int length);
 

@@ -23,7 +23,7 @@ public final class TextRow {
     }
 
     /** Runs a query whose placeholders all take text. */
-    public static List<TextRow> query(DatabaseSession session, String sql, String... parameters) {
+    public static List<TextRow> query(SqlSession session, String sql, String... parameters) {
         Collector rows = new Collector();
         List<Parameter> bound =
                 Stream.of(parameters).<Parameter>map(Parameter.Text::new).toList();
@@ -57,14 +57,28 @@ public final class TextRow {
         return requireNonNullElse(optional(label), "");
     }
 
+    public boolean flag(String label) {
+        return text(label).equals("1");
+    }
+
     public int number(String label) {
         return Integer.parseInt(text(label));
     }
 
-    /** Keeps every row that it is given. */
+    /** Keeps the rows that it is given. */
     public static final class Collector implements ResultSink, RowSink {
         private final Map<String, Integer> positions = new HashMap<>();
         private final List<TextRow> rows = new ArrayList<>();
+
+        private final int most;
+
+        public Collector() {
+            this(Integer.MAX_VALUE);
+        }
+
+        public Collector(int most) {
+            this.most = most;
+        }
 
         public List<TextRow> rows() {
             return rows;
@@ -80,12 +94,17 @@ public final class TextRow {
 
         @Override
         public boolean startRow(int leastBytes) {
-            return rows.add(new TextRow(positions));
+            return rows.size() < most && rows.add(new TextRow(positions));
         }
 
         @Override
         public void nullValue() {
             add(null);
+        }
+
+        @Override
+        public void bool(boolean value) {
+            add(value ? "1" : "0");
         }
 
         @Override

@@ -33,7 +33,7 @@ class ReadOnlySessionTest {
         Endpoint endpoint =
                 new Endpoint(ConnectionUri.parse(server.uri() + "/guarded"), new Secret(TestingServer.PASSWORD), true);
 
-        try (DatabaseSession session = Engines.open(endpoint)) {
+        try (SqlSession session = (SqlSession) Engines.open(endpoint)) {
             for (String write : List.of("INSERT INTO t VALUES (1)", "DROP TABLE t", "SELECT writes()")) {
                 assertThatThrownBy(() -> TextRow.query(session, write)).hasMessageContaining("1792");
                 TextRow.query(session, "SELECT unlocks()");
@@ -47,7 +47,7 @@ class ReadOnlySessionTest {
     void aServersQuotingModesAreTakenOffSoThatTheGuardReadsAsItDoes() {
         try (TestingServer server =
                         TestingServer.start(TestingServer.Vendor.MARIADB, "--sql-mode=ANSI,NO_BACKSLASH_ESCAPES");
-                DatabaseSession session = Engines.open(
+                SqlSession session = (SqlSession) Engines.open(
                         new Endpoint(ConnectionUri.parse(server.uri()), new Secret(TestingServer.PASSWORD), true))) {
             assertThat(TextRow.query(session, "SELECT \"a\\\"b\" AS s")
                             .getFirst()
@@ -62,7 +62,7 @@ class ReadOnlySessionTest {
     void sqliteOpensTheFileReadOnly(@TempDir Path folder) throws IOException {
         ConnectionUri uri = ConnectionUri.parse("sqlite://" + Files.createFile(folder.resolve("a.db")));
 
-        try (DatabaseSession session = Engines.open(new Endpoint(uri, Secret.EMPTY, true))) {
+        try (SqlSession session = (SqlSession) Engines.open(new Endpoint(uri, Secret.EMPTY, true))) {
             assertThatThrownBy(() -> TextRow.query(session, "CREATE TABLE t (n)"))
                     .hasMessageContaining("readonly database");
         }

@@ -43,7 +43,7 @@ class TlsTest {
     /** The cipher, as the server reports it. */
     private static String cipher(TestingServer server, String login, String options) {
         String uri = "%s:%d?%s".formatted(login, server.port(), options.replace("$", folder.toString()));
-        try (DatabaseSession session =
+        try (SqlSession session = (SqlSession)
                 Engines.open(new Endpoint(ConnectionUri.parse(uri), new Secret(TestingServer.PASSWORD), false))) {
             return TextRow.query(session, "SHOW SESSION STATUS LIKE 'Ssl_cipher'")
                     .getFirst()
@@ -102,7 +102,8 @@ class TlsTest {
         assertThat(cipher(mysql, "one@127.0.0.1", "")).isNotEmpty();
         assertThat(cipher(mysql, "two@127.0.0.1", "ssl=false")).isEmpty();
         ConnectionUri socket = ConnectionUri.parse("three@(" + mysql.socket() + ")");
-        try (DatabaseSession session = Engines.open(new Endpoint(socket, new Secret(TestingServer.PASSWORD), false))) {
+        try (SqlSession session =
+                (SqlSession) Engines.open(new Endpoint(socket, new Secret(TestingServer.PASSWORD), false))) {
             assertThat(TextRow.query(session, "SELECT USER() AS login")
                             .getFirst()
                             .text("login"))

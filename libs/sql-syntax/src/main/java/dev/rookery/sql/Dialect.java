@@ -4,5 +4,12 @@ package dev.rookery.sql;
 public enum Dialect {
     MARIADB,
     MYSQL,
-    SQLITE
+    SQLITE,
+    POSTGRESQL,
+    SQLSERVER,
+    CLICKHOUSE;
+
+    public boolean isMySqlFamily() {
+        return this == MARIADB || this == MYSQL;
+    }
 }

@@ -2,6 +2,7 @@ package dev.rookery.sql;
 
 import dev.rookery.sql.lex.Lexer;
 import dev.rookery.sql.lex.TokenType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, token by token, the clauses that make a query more than a read. */
@@ -23,13 +24,22 @@ final class EffectFinder {
         NEXT_VALUE
     }
 
-    /** SQLite allows a column named replace, and demands INTO in the statement. */
+    private static final List<String> BEFORE_A_VALUE =
+            List.of("SELECT", "DISTINCT", "AS", "WHERE", "AND", "OR", "NOT", "ON", "BY");
+
+    /** Elsewhere a column may be named replace, and the statement demands INTO. */
     private final boolean replaceIsReserved;
+
+    /** PostgreSQL and ClickHouse allow columns named update, delete and insert. */
+    private final boolean verbsAreReserved;
+
+    private boolean valueExpected;
 
     private Pending pending = Pending.NOTHING;
 
     EffectFinder(Dialect dialect) {
-        replaceIsReserved = dialect != Dialect.SQLITE;
+        replaceIsReserved = dialect.isMySqlFamily();
+        verbsAreReserved = dialect != Dialect.POSTGRESQL && dialect != Dialect.CLICKHOUSE;
     }
 
     /** Takes the lexer's current token, which is not a comment, and returns the effect that it completes. */
@@ -38,6 +48,9 @@ final class EffectFinder {
         Pending before = pending;
 
         pending = Pending.NOTHING;
+        boolean isName = valueExpected;
+        valueExpected = !verbsAreReserved
+                && (type == TokenType.COMMA || BEFORE_A_VALUE.stream().anyMatch(token::is));
 
         // INSERT( and REPLACE( are string functions.
         if (before == Pending.INSERT
@@ -47,17 +60,21 @@ final class EffectFinder {
         if (type != TokenType.WORD) {
             return null;
         }
+        if (before == Pending.FOR && (token.is("NO") || token.is("KEY"))) {
+            pending = Pending.FOR;
+            return null;
+        }
         if ((before == Pending.FOR && (token.is("UPDATE") || token.is("SHARE")))
                 || (before == Pending.LOCK && token.is("IN"))) {
             return Effect.LOCKS_ROWS;
-        } else if (token.is("UPDATE") || token.is("DELETE")) {
+        } else if (!isName && (token.is("UPDATE") || token.is("DELETE"))) {
             return Effect.CHANGES_DATA;
         } else if (token.is("INTO")) {
             return Effect.STORES_RESULT;
         } else if (token.is("FOR")) {
             pending = Pending.FOR;
             return before == Pending.NEXT_VALUE ? Effect.ADVANCES_SEQUENCE : null;
-        } else if (token.is("INSERT") || (replaceIsReserved && token.is("REPLACE"))) {
+        } else if ((verbsAreReserved && token.is("INSERT")) || (replaceIsReserved && token.is("REPLACE"))) {
             pending = Pending.INSERT;
         } else if (token.is("LOCK")) {
             pending = Pending.LOCK;

@@ -1,11 +1,15 @@
 package dev.rookery.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.sql.EffectFinder.Effect;
 import dev.rookery.sql.lex.Lexer;
 import dev.rookery.sql.lex.TokenType;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * Refuses, from its tokens alone, a statement that is not a plain read. It cannot see what a stored function does, so
@@ -14,54 +18,19 @@ import java.util.List;
 public final class ReadOnlyGuard {
     private static final String WRITE_ADVICE =
             "Send one read, such as a SELECT. To change data, use a connection that allows writes.";
+    private static final int LONGEST_NAME = 128;
+    private static final Pattern ANALYZE = Pattern.compile("\"?ANALY[SZ]E\"?");
     private static final List<String> SETTING_HINTS = List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP");
-
-    /**
-     * @param queries the words that open a query
-     * @param reports other words that may open a statement
-     * @param planners those of the reports that show a statement's plan without running it
-     * @param functions the functions that wait, lock, write or reach outside the database
-     */
-    private record Rules(List<String> queries, List<String> reports, List<String> planners, List<String> functions) {}
-
-    private static final Rules MYSQL_FAMILY = new Rules(
-            List.of("SELECT", "WITH", "VALUES", "TABLE"),
-            List.of("SHOW", "DESCRIBE", "DESC", "EXPLAIN", "ANALYZE"),
-            List.of("DESCRIBE", "DESC", "EXPLAIN"),
-            List.of(
-                    "SLEEP",
-                    "BENCHMARK",
-                    "LOAD_FILE",
-                    "GET_LOCK",
-                    "RELEASE_LOCK",
-                    "RELEASE_ALL_LOCKS",
-                    "NEXTVAL",
-                    "SETVAL",
-                    "MASTER_POS_WAIT",
-                    "MASTER_GTID_WAIT",
-                    "SOURCE_POS_WAIT",
-                    "WAIT_FOR_EXECUTED_GTID_SET",
-                    "SYS_EXEC",
-                    "SYS_EVAL"));
-
-    private static final Rules SQLITE = new Rules(
-            List.of("SELECT", "WITH", "VALUES"),
-            List.of("EXPLAIN"),
-            List.of("EXPLAIN"),
-            List.of("LOAD_EXTENSION", "READFILE", "WRITEFILE", "EDIT", "FTS3_TOKENIZER"));
 
     private final byte[] sql;
     private final Dialect dialect;
-    private final Rules rules;
+    private final ReadRules rules;
     private final Lexer lexer;
 
     private ReadOnlyGuard(byte[] sql, Syntax syntax) {
         this.sql = sql;
         dialect = syntax.dialect();
-        rules = switch (dialect) {
-            case MARIADB, MYSQL -> MYSQL_FAMILY;
-            case SQLITE -> SQLITE;
-        };
+        rules = ReadRules.of(dialect);
         lexer = Lexer.ofStatement(sql, syntax);
     }
 
@@ -107,6 +76,8 @@ public final class ReadOnlyGuard {
         boolean plannedChange = false;
         boolean ended = false;
         EffectFinder effects = new EffectFinder(dialect);
+        DialectTraps traps = new DialectTraps(sql, dialect, explains);
+        boolean afterDot = false;
         int nameStart = 0;
         int nameEnd = 0;
         for (TokenType type = first; type != TokenType.END; type = next()) {
@@ -116,18 +87,15 @@ public final class ReadOnlyGuard {
             }
             if (type == TokenType.OPEN) {
                 checkFunction(nameStart, nameEnd);
-            } else if (type == TokenType.ASSIGN) {
-                throw refusal("':=' assigns a variable.", "Use a window function or a subquery instead.");
             }
+            checkWord(type, traps);
             Effect effect = effects.accept(type, lexer);
             if (explains) {
-                onlyPlans &= !lexer.is("ANALYZE");
-                // SQLite applies some pragmas while it prepares them, also under EXPLAIN.
-                if (dialect == Dialect.SQLITE && lexer.is("PRAGMA")) {
-                    throw refusal("PRAGMA is not a read.", WRITE_ADVICE);
-                }
+                onlyPlans &= !ANALYZE.matcher(lexer.upperCaseText()).matches();
+
                 // The INTO of "INSERT [IGNORE] INTO" names the target of the change.
-                plannedChange = (plannedChange || lexer.is("INSERT") || lexer.is("REPLACE")) && !lexer.is("SELECT");
+                plannedChange = (plannedChange || lexer.is("INSERT") || lexer.is("REPLACE") || lexer.is("MERGE"))
+                        && !lexer.is("SELECT");
                 if (plannedChange && effect == Effect.STORES_RESULT) {
                     effect = Effect.CHANGES_DATA;
                 }
@@ -139,15 +107,40 @@ public final class ReadOnlyGuard {
             int quotes = type == TokenType.QUOTED_NAME || type == TokenType.STRING ? 1 : 0;
             nameStart = lexer.start() + quotes;
             nameEnd = lexer.end() - quotes;
+            // PostgreSQL also calls a function of one argument when it is written as that argument's field.
+            if (afterDot && dialect == Dialect.POSTGRESQL) {
+                checkFunction(nameStart, nameEnd);
+            }
+            afterDot = type == TokenType.DOT;
+        }
+    }
+
+    private void checkWord(TokenType type, DialectTraps traps) {
+        DialectTraps.Trap trap = traps.accept(type, lexer);
+        if (trap != null) {
+            throw refusal(trap.why(), trap.advice());
+        }
+        if (type == TokenType.WORD && isAny(rules.words())) {
+            throw refusal(
+                    lexer.upperCaseText() + " is not part of a read.",
+                    "If it is a name, put it in brackets. " + WRITE_ADVICE);
         }
     }
 
     private void checkFunction(int nameStart, int nameEnd) {
-        for (String function : rules.functions()) {
-            if (Lexer.spells(sql, nameStart, nameEnd, function)) {
-                throw refusal(
-                        function + "() waits, locks, writes or reaches outside the database.", "Leave the call out.");
-            }
+        String name = new String(sql, nameStart, Math.min(nameEnd - nameStart, LONGEST_NAME), UTF_8);
+        if (rules.functions().matcher(name).matches()) {
+            throw refusal(
+                    name.toUpperCase(Locale.ROOT) + "() waits, locks, writes or reaches outside the database.",
+                    "Leave the call out.");
+        }
+    }
+
+    private void checkLineComment() {
+        if (dialect == Dialect.SQLSERVER
+                && lexer.upperCaseText().stripTrailing().contains("\r")) {
+            throw refusal(
+                    "A comment holds a carriage return, where the server may end it.", "End lines with a line feed.");
         }
     }
 
@@ -163,7 +156,7 @@ public final class ReadOnlyGuard {
         while (true) {
             TokenType type = lexer.next();
             switch (type) {
-                case LINE_COMMENT -> {}
+                case LINE_COMMENT -> checkLineComment();
                 case BLOCK_COMMENT -> checkComment();
                 case CODE_START, SKIPPED_CODE ->
                     throw refusal(

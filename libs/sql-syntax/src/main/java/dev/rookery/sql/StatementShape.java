@@ -3,7 +3,7 @@ package dev.rookery.sql;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.rookery.sql.lex.Lexer;
-import dev.rookery.sql.lex.SqliteTriggers;
+import dev.rookery.sql.lex.StatementBodies;
 import dev.rookery.sql.lex.TokenType;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +18,12 @@ public final class StatementShape {
     private static final Set<String> CHANGES = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE");
     private static final List<String> OWN_PAGING = List.of("LIMIT", "FETCH", "OFFSET", "PROCEDURE");
 
+    // In ClickHouse a LIMIT binds to the last branch alone, and must precede the last two.
+    private static final List<String> CLICKHOUSE_ENDINGS =
+            List.of("UNION", "EXCEPT", "INTERSECT", "SETTINGS", "FORMAT");
+
     private final byte[] sql;
+    private final Dialect dialect;
 
     /** Start and end of each word outside parentheses. */
     private int[] topLevelWords = new int[32];
@@ -37,14 +42,14 @@ public final class StatementShape {
     private int placeholders;
     private int codeEnd;
 
-    private StatementShape(byte[] sql) {
+    private StatementShape(byte[] sql, Dialect dialect) {
+        this.dialect = dialect;
         this.sql = sql;
     }
 
     public static StatementShape of(byte[] utf8Sql, Syntax syntax) {
-        StatementShape shape = new StatementShape(utf8Sql);
-        int bodyEnd =
-                syntax.dialect() == Dialect.SQLITE ? SqliteTriggers.bodyEnd(Lexer.ofStatement(utf8Sql, syntax)) : 0;
+        StatementShape shape = new StatementShape(utf8Sql, syntax.dialect());
+        int bodyEnd = StatementBodies.end(Lexer.ofStatement(utf8Sql, syntax), syntax.dialect());
         shape.scan(Lexer.ofStatement(utf8Sql, syntax), new EffectFinder(syntax.dialect()), bodyEnd);
         return shape;
     }
@@ -163,6 +168,10 @@ public final class StatementShape {
     }
 
     private boolean isPageable() {
+        if (dialect == Dialect.SQLSERVER
+                || (dialect == Dialect.CLICKHOUSE && CLICKHOUSE_ENDINGS.stream().anyMatch(this::hasTopLevelWord))) {
+            return false;
+        }
         for (String word : OWN_PAGING) {
             if (hasTopLevelWord(word)) {
                 return false;

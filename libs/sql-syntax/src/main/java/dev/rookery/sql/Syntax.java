@@ -13,17 +13,22 @@ public record Syntax(
     private static final int ANY_VERSION = 999_998;
 
     public Syntax(Dialect dialect, boolean ansiQuotes, boolean backslashEscapes) {
-        this(dialect, ansiQuotes, backslashEscapes, dialect == Dialect.SQLITE, ANY_VERSION);
+        this(
+                dialect,
+                ansiQuotes,
+                backslashEscapes,
+                dialect == Dialect.SQLITE || dialect == Dialect.SQLSERVER,
+                ANY_VERSION);
     }
 
     /** The server's defaults. */
     public static Syntax of(Dialect dialect) {
-        return new Syntax(dialect, dialect == Dialect.SQLITE, dialect != Dialect.SQLITE);
+        return new Syntax(dialect, !dialect.isMySqlFamily(), dialect.isMySqlFamily() || dialect == Dialect.CLICKHOUSE);
     }
 
     /** For a session whose {@code @@sql_mode} is this comma list. */
     public static Syntax of(Dialect dialect, String sqlMode) {
-        return dialect == Dialect.SQLITE ? of(dialect) : of(dialect, SqlMode.of(sqlMode), ANY_VERSION);
+        return !dialect.isMySqlFamily() ? of(dialect) : of(dialect, SqlMode.of(sqlMode), ANY_VERSION);
     }
 
     public static Syntax of(Dialect dialect, SqlMode mode, int versionId) {

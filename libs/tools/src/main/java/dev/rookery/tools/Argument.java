@@ -37,6 +37,10 @@ record Argument(
                 name, doc.value(), type, !component.getAnnotatedType().isAnnotationPresent(Nullable.class), null);
     }
 
+    Argument fixedAt(@Nullable Object value) {
+        return new Argument(name, doc, type, false, value == null ? fallback : value);
+    }
+
     ObjectNode schema() {
         ObjectNode schema = type.schema().put("description", doc);
         switch (fallback) {

@@ -39,6 +39,9 @@ sealed interface ArgumentType {
         if (type == String.class) {
             return new Text();
         }
+        if (type == ObjectNode.class || type == ArrayNode.class) {
+            return new Tree(type == ArrayNode.class);
+        }
         if (type == Path.class) {
             return new FilePath();
         }
@@ -76,6 +79,40 @@ sealed interface ArgumentType {
         return Json.MAPPER.createObjectNode().put("type", type);
     }
 
+    /** Half of a surrogate pair would reach a database as a question mark. */
+    private static boolean isUnicode(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Any JSON object, or an array of them, for the tool itself to judge. Models often send one as a string. */
+    record Tree(boolean array) implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            return array ? typed("array").set("items", typed("object")) : typed("object");
+        }
+
+        @Override
+        public String expectation() {
+            return array ? "a JSON array" : "a JSON object";
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            try {
+                JsonNode tree =
+                        json instanceof String text ? Json.MAPPER.readTree(text) : Json.MAPPER.valueToTree(json);
+                return (array ? tree.isArray() : tree.isObject()) ? tree : null;
+            } catch (JacksonException notJson) {
+                return null;
+            }
+        }
+    }
+
     record Text() implements ArgumentType {
         @Override
         public ObjectNode schema() {
@@ -84,12 +121,12 @@ sealed interface ArgumentType {
 
         @Override
         public String expectation() {
-            return "a string";
+            return "a string of whole Unicode characters";
         }
 
         @Override
         public @Nullable Object read(Object json) {
-            return json instanceof String ? json : null;
+            return json instanceof String text && isUnicode(text) ? json : null;
         }
     }
 
@@ -228,7 +265,8 @@ sealed interface ArgumentType {
         public @Nullable Object read(Object json) {
             for (Enum<?> constant : constants) {
                 if (json instanceof String text
-                        && (constant.name().equalsIgnoreCase(text) || text.equalsIgnoreCase(alias(constant)))) {
+                        && (constant.name().equalsIgnoreCase(text)
+                                || aliases(constant).contains(text.toLowerCase(Locale.ROOT)))) {
                     return constant;
                 }
             }
@@ -241,11 +279,11 @@ sealed interface ArgumentType {
                     .toList();
         }
 
-        private static @Nullable String alias(Enum<?> constant) {
+        private static List<String> aliases(Enum<?> constant) {
             try {
                 Alias alias =
                         constant.getDeclaringClass().getField(constant.name()).getAnnotation(Alias.class);
-                return alias == null ? null : alias.value();
+                return alias == null ? List.of() : List.of(alias.value());
             } catch (NoSuchFieldException e) {
                 throw new LinkageError(constant.name(), e);
             }
@@ -270,7 +308,10 @@ sealed interface ArgumentType {
             }
             List<Object> values = new ArrayList<>();
             for (Object each : items) {
-                Object value = each == null ? null : item.read(each);
+                // Models often leave the quotes off a number in a list of strings.
+                Object value = each == null
+                        ? null
+                        : item.read(item instanceof Text && each instanceof Number ? each.toString() : each);
                 if (value == null) {
                     return null;
                 }
@@ -291,15 +332,23 @@ sealed interface ArgumentType {
 
         @Override
         public String expectation() {
-            return "an array of strings, numbers, booleans and nulls";
+            return "an array of Unicode strings, numbers within a double's range, booleans and nulls";
         }
 
         @Override
         public @Nullable Object read(Object json) {
-            return json instanceof List<?> items
-                            && items.stream().noneMatch(item -> item instanceof List || item instanceof Map)
-                    ? json
-                    : null;
+            return json instanceof List<?> items && items.stream().allMatch(Scalars::isScalar) ? json : null;
+        }
+
+        private static boolean isScalar(@Nullable Object item) {
+            return switch (item) {
+                case null -> true;
+                case String text -> isUnicode(text);
+                // Beyond a double's range, a database would store infinity or zero.
+                case BigDecimal number ->
+                    Double.isFinite(number.doubleValue()) && (number.doubleValue() != 0 || number.signum() == 0);
+                default -> item instanceof Number || item instanceof Boolean;
+            };
         }
     }
 }

@@ -8,6 +8,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -34,14 +35,30 @@ final class RecordShape<R> {
         constructor.setAccessible(true);
     }
 
+    private RecordShape(RecordShape<R> whole, Set<String> hidden, Map<String, ?> fixed) {
+        arguments = whole.arguments.stream()
+                .map(argument ->
+                        hidden.contains(argument.name()) ? argument.fixedAt(fixed.get(argument.name())) : argument)
+                .toList();
+        names = whole.names.stream().filter(name -> !hidden.contains(name)).toList();
+        constructor = whole.constructor;
+    }
+
+    RecordShape<R> without(Set<String> hidden, Map<String, ?> fixed) {
+        return new RecordShape<>(this, hidden, fixed);
+    }
+
+    /** Those that a caller can give. */
     List<Argument> arguments() {
-        return arguments;
+        return arguments.stream()
+                .filter(argument -> names.contains(argument.name()))
+                .toList();
     }
 
     ObjectNode schema() {
         ObjectNode schema = Json.MAPPER.createObjectNode().put("type", "object");
         ObjectNode properties = schema.putObject("properties");
-        for (Argument argument : arguments) {
+        for (Argument argument : arguments()) {
             properties.set(argument.name(), argument.schema());
             if (argument.required()) {
                 schema.withArrayProperty("required").add(argument.name());

@@ -14,6 +14,7 @@ import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The tools that this gateway serves, and the one way in which they are called. Thread-safe. */
@@ -47,6 +48,20 @@ public final class ToolRegistry {
         return tools;
     }
 
+    /** Those that are of use now. */
+    public List<ToolDefinition<?>> listed() {
+        return tools.stream().filter(ToolDefinition::isListed).toList();
+    }
+
+    public ObjectNode inputSchema(ToolDefinition<?> tool) {
+        ObjectNode schema = tool.inputSchema();
+        for (JsonNode property : schema.get("properties")) {
+            property.asObject()
+                    .put("description", spell(property.get("description").asString()));
+        }
+        return schema;
+    }
+
     public Optional<ToolDefinition<?>> find(String name) {
         return Optional.ofNullable(bySpelling.get(name));
     }
@@ -63,11 +78,19 @@ public final class ToolRegistry {
     public ToolResult call(ToolDefinition<?> tool, Map<?, ?> arguments, CallContext context) {
         try {
             Object value = tool.call(arguments, context);
+            if (value instanceof PlainText(EncodedJson text)) {
+                return new ToolResult(text, null, null);
+            }
             boolean isObject = value instanceof Record || value instanceof Map || value instanceof ObjectNode;
             byte[] bytes = Json.MAPPER.writeValueAsBytes(isObject ? value : new Wrapped(value));
             EncodedJson json = new EncodedJson(bytes, bytes.length);
             Failure failure = value instanceof PartialFailure partial ? partial.failure() : null;
-            return new ToolResult(json, failure == null ? null : message(failure) + "\n" + json, failure);
+            return new ToolResult(
+                    failure == null
+                            ? json
+                            : PlainText.of(message(failure) + "\n" + json).utf8(),
+                    json,
+                    failure);
         } catch (RookeryException e) {
             return failed(e.failure());
         } catch (OutOfMemoryError e) {
@@ -97,7 +120,7 @@ public final class ToolRegistry {
                 failure.code(),
                 server == null ? null : server.errorCode(),
                 server == null ? null : server.sqlState()));
-        return new ToolResult(new EncodedJson(bytes, bytes.length), message, failure);
+        return new ToolResult(PlainText.of(message).utf8(), new EncodedJson(bytes, bytes.length), failure);
     }
 
     // The cause is left alone: it may quote the user's SQL, in which db.close is a table.

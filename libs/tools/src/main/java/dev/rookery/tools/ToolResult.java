@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call's answer, ready for either protocol era.
  *
- * @param json always an object
- * @param errorText what the model reads in place of the JSON when the call failed
+ * @param text what the model reads
+ * @param json always an object; null when the tool answers in text alone
  */
 public record ToolResult(
-        EncodedJson json,
-        @Nullable String errorText,
+        EncodedJson text,
+        @Nullable EncodedJson json,
         @Nullable Failure failure) {}

@@ -6,7 +6,10 @@ import dev.rookery.contracts.RookeryException;
 import dev.rookery.gateway.mcp.ServerIdentity;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -82,20 +85,37 @@ public final class Main {
 
     private static int badUsage(CommandLine.ParameterException e) {
         CommandLine command = e.getCommandLine();
-        String problem = String.valueOf(e.getMessage());
-        if (e instanceof CommandLine.UnmatchedArgumentException unmatched
-                && !unmatched.getUnmatched().isEmpty()) {
-            // The stock message quotes values, and the one after a misspelt --password is a password.
-            String first = unmatched.getUnmatched().getFirst();
-            boolean quotable =
-                    first.startsWith("-") || !command.getSubcommands().isEmpty();
-            problem = quotable ? "Unknown argument " + first.split("=", 2)[0] : "An argument belongs to no flag";
-        }
+        // The stock messages quote what was typed, and a misplaced argument may be a password.
+        String problem = switch (e) {
+            case CommandLine.UnmatchedArgumentException unknown ->
+                "Unknown argument" + shownPart(unknown.getUnmatched());
+            case CommandLine.MissingParameterException missing ->
+                nameOf(missing.getMissing().getFirst()) + " needs a value";
+            case CommandLine.OverwrittenOptionException twice ->
+                nameOf(twice.getOverwritten()) + " can be given only once";
+            default ->
+                e.getArgSpec() == null
+                        ? String.valueOf(e.getMessage()).replaceAll("(?s) but was specified with.*", "")
+                        : "%s has a value that it cannot take (%s)"
+                                .formatted(
+                                        nameOf(e.getArgSpec()),
+                                        String.join(" ", e.getArgSpec().description()));
+        };
         command.getErr()
                 .printf(
                         "rookery: %s. See `%s --help`.%n",
                         problem, command.getCommandSpec().qualifiedName());
         return BAD_USAGE;
+    }
+
+    private static String nameOf(CommandLine.Model.ArgSpec argument) {
+        return argument instanceof CommandLine.Model.OptionSpec option ? option.longestName() : argument.paramLabel();
+    }
+
+    /** A long flag's name, or a short flag's letter. */
+    private static String shownPart(List<String> unmatched) {
+        Matcher flag = Pattern.compile("--[\\w-]+|-\\w").matcher(unmatched.isEmpty() ? "" : unmatched.getFirst());
+        return flag.lookingAt() ? " " + flag.group() : "";
     }
 
     private static int failed(Exception e, CommandLine command, CommandLine.ParseResult parsed) throws Exception {

@@ -10,6 +10,7 @@ import dev.rookery.access.profile.ProfileChange;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.access.uri.Address;
 import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.db.ConnectionListing;
@@ -39,7 +40,10 @@ final class Setup {
     }
 
     static boolean needsPassword(ConnectionUri uri) {
-        return !(uri.address() instanceof Address.LocalFile);
+        return !(uri.address() instanceof Address.LocalFile)
+                && (!uri.user().isEmpty()
+                        || uri.kind() == DatabaseKind.MARIADB
+                        || uri.kind() == DatabaseKind.POSTGRESQL);
     }
 
     void addConnection(ProfileChange change, boolean verify) {

@@ -76,7 +76,7 @@ final class McpEndpoint {
         if (method.equals(Method.POST)) {
             post(request, response, address);
         } else if (method.equals(Method.DELETE) && sessionId.isPresent()) {
-            session(sessionId).cancelAll();
+            session(sessionId).end();
             sessions.remove(sessionId.get());
             response.send();
         } else {
@@ -111,7 +111,11 @@ final class McpEndpoint {
                 if (!request.isModern() && opensAfresh(request)) {
                     response.header(SESSION, sessions.add(session));
                 }
-                answer(request, session, new Caller(sessionId.orElse(WITHOUT_SESSION), address, false), response);
+                answer(
+                        request,
+                        session,
+                        new Caller(sessionId.orElse(WITHOUT_SESSION), address, false, session::isPresent),
+                        response);
             }
         }
     }

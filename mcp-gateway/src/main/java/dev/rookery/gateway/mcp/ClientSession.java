@@ -4,11 +4,14 @@ import dev.rookery.contracts.Cancellation;
 import dev.rookery.tools.Caller;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What spans a client's requests: those still running, our questions to it, and what it said it can do. Thread-safe. */
 public final class ClientSession {
@@ -16,6 +19,8 @@ public final class ClientSession {
     private final Map<Object, CompletableFuture<Map<?, ?>>> questions = new ConcurrentHashMap<>();
     private final AtomicLong questionCount = new AtomicLong();
     private volatile boolean takesForms;
+    private volatile boolean ended;
+    private volatile @Nullable List<String> toolsListed;
 
     /** Registers a request before it runs, so that a cancellation right behind it finds it. */
     public Exchange begin(Message.Request request, Caller caller, Outbox outbox) {
@@ -49,8 +54,28 @@ public final class ClientSession {
         return running.isEmpty();
     }
 
-    public void cancelAll() {
+    public boolean isPresent() {
+        return !ended;
+    }
+
+    /** The client has left. */
+    public void end() {
+        ended = true;
         running.values().forEach(Cancellation::cancel);
+    }
+
+    void listed(List<String> tools) {
+        toolsListed = tools;
+    }
+
+    /** True once for each change after the client has listed the tools. */
+    boolean listIsStale(Supplier<List<String>> current) {
+        List<String> known = toolsListed;
+        if (known == null || known.equals(current.get())) {
+            return false;
+        }
+        toolsListed = null;
+        return true;
     }
 
     boolean takesForms() {

@@ -33,7 +33,10 @@ final class LegacyProtocol {
         try {
             return switch (request.method()) {
                 case McpSchema.METHOD_TOOLS_CALL -> Response.result(request.id(), McpTools.Called.of(call(exchange)));
-                case McpSchema.METHOD_TOOLS_LIST -> Response.result(request.id(), new ToolList(tools.list()));
+                case McpSchema.METHOD_TOOLS_LIST -> {
+                    exchange.session().listed(tools.listedNames());
+                    yield Response.result(request.id(), new ToolList(tools.list()));
+                }
                 case McpSchema.METHOD_INITIALIZE -> Response.result(request.id(), initialize(exchange));
                 case McpSchema.METHOD_PING -> Response.result(request.id(), Map.of());
                 default ->
@@ -55,7 +58,9 @@ final class LegacyProtocol {
                 : VERSIONS.getLast();
         return McpSchema.InitializeResult.builder(
                         version,
-                        McpSchema.ServerCapabilities.builder().tools(false).build(),
+                        McpSchema.ServerCapabilities.builder()
+                                .tools(exchange.caller().sole())
+                                .build(),
                         McpSchema.Implementation.builder(ServerIdentity.NAME, ServerIdentity.VERSION)
                                 .build())
                 .instructions(tools.instructions())

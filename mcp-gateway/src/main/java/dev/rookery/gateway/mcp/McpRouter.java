@@ -50,6 +50,13 @@ public final class McpRouter {
         }
     }
 
+    /** Tells a client that has listed the tools when others have become of use, as with a first MongoDB connection. */
+    public void announceChanges(ClientSession session, Outbox outbox) {
+        if (session.listIsStale(tools::listedNames)) {
+            outbox.send(new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_TOOLS_LIST_CHANGED));
+        }
+    }
+
     /** Cancels what is running and gives it a moment to stop, so that no query outlives the gateway. */
     public void cancelAll(Duration patience) {
         running.forEach(Cancellation::cancel);

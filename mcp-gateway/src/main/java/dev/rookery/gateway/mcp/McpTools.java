@@ -2,6 +2,7 @@ package dev.rookery.gateway.mcp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.tool.Effect;
@@ -14,8 +15,8 @@ import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The tool registry in MCP's terms, as far as the two eras agree. */
 final class McpTools {
@@ -36,15 +37,19 @@ final class McpTools {
     /** The SDK's own result type would take the text as a String, which costs a large result two more copies. */
     record Called(
             List<TextBlock> content,
-            @JsonProperty("structuredContent") EncodedJson structuredContent,
+
+            @JsonProperty("structuredContent") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            EncodedJson structuredContent,
+
             @JsonProperty("isError") boolean isError) {
         static Called of(ToolResult result) {
-            Object text = requireNonNullElse(result.errorText(), result.json().asString());
-            return new Called(List.of(new TextBlock("text", text)), result.json(), result.failure() != null);
+
+            return new Called(
+                    List.of(new TextBlock("text", result.text().asString())), result.json(), result.failure() != null);
         }
     }
 
-    record TextBlock(String type, Object text) {}
+    record TextBlock(String type, EncodedJson text) {}
 
     /** A call that names no tool is a protocol error, not a result. */
     static final class BadCall extends RuntimeException {
@@ -62,7 +67,11 @@ final class McpTools {
     }
 
     List<Listed> list() {
-        return registry.tools().stream().map(this::listed).toList();
+        return registry.listed().stream().map(this::listed).toList();
+    }
+
+    List<String> listedNames() {
+        return registry.listed().stream().map(ToolDefinition::name).toList();
     }
 
     ToolResult call(Exchange exchange) {
@@ -82,18 +91,11 @@ final class McpTools {
     }
 
     private Listed listed(ToolDefinition<?> tool) {
-        ObjectNode schema = tool.inputSchema();
-        for (JsonNode property : schema.get("properties")) {
-            property.asObject()
-                    .put(
-                            "description",
-                            registry.spell(property.get("description").asString()));
-        }
         Effect effect = tool.declaration().effect();
         return new Listed(
                 registry.spell(tool.name()),
                 registry.spell(tool.declaration().doc()),
-                schema,
+                registry.inputSchema(tool),
                 new Hints(effect.readOnly(), effect.destructive(), effect.idempotent(), effect.openWorld()));
     }
 

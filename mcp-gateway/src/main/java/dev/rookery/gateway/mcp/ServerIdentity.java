@@ -10,9 +10,9 @@ public final class ServerIdentity {
 
     static final String INSTRUCTIONS = """
             Rookery works on the databases that the user has configured. See them with db.list_connections, open one \
-            with db.connect, and pass the id that it returns to the other tools. Look at the schema before writing SQL, \
-            and bind values with params. A result with `truncated` was cut: narrow the query, or page with limit and \
-            offset. Only the user can add a connection or an allowed path, with `rookery setup`.""";
+            with db.connect, and pass the id that it returns to the other tools. Learn a schema with db.get_schema, read with \
+            db.query, write with db.execute_sql, and bind values with params. A result with `truncated` was cut: narrow \
+            the query or raise limit. Only the user can add a connection or an allowed path, with `rookery setup`.""";
 
     private ServerIdentity() {}
 }

@@ -34,6 +34,7 @@ public final class StdioTransport implements Outbox {
     private static final int QUIET_MOMENTS_BEFORE_SLEEP = 200;
     // A client may send its last request and close the pipe, as a shell pipeline does.
     private static final Duration LAST_ANSWERS = Duration.ofSeconds(3);
+    private static final Duration LOOK_FOR_CHANGES = Duration.ofSeconds(2);
     private static final long READING = 0;
 
     private final McpRouter router;
@@ -95,9 +96,10 @@ public final class StdioTransport implements Outbox {
     private void sleepUntilRequest() {
         supervisorAsleep = true;
         if (occupiedBy.get() == READING && !ended) {
-            LockSupport.park();
+            LockSupport.parkNanos(LOOK_FOR_CHANGES.toNanos());
         }
         supervisorAsleep = false;
+        router.announceChanges(session, this);
     }
 
     private void readAndAnswer() {

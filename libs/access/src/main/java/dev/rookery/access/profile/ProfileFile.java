@@ -2,6 +2,7 @@ package dev.rookery.access.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import java.io.ByteArrayInputStream;
@@ -96,10 +97,20 @@ final class ProfileFile {
                 .map(node -> YamlMapping.of(node, name));
     }
 
+    /** The entries, valid or not, that point at a URI. */
+    List<String> namesOf(ConnectionUri uri) {
+        return entries.getValue().stream()
+                .filter(node -> nameOf(node).isPresent() && ProfileReader.pointsAt(YamlMapping.of(node, "it"), uri))
+                .map(node -> nameOf(node).orElseThrow())
+                .toList();
+    }
+
     YamlMapping append() {
         YamlMapping entry = YamlMapping.empty();
         if (entries.getValue().isEmpty()) {
             entries.setFlowStyle(FlowStyle.BLOCK);
+            // A block list has no line for the remark on its "[]".
+            entries.setInLineComments(List.of());
         }
         entries.getValue().add(entry.node());
         return entry;

@@ -2,7 +2,7 @@ package dev.rookery.access.profile;
 
 import dev.rookery.access.uri.Address;
 import dev.rookery.access.uri.ConnectionUri;
-import dev.rookery.access.uri.DatabaseKind;
+import dev.rookery.access.uri.Scheme;
 import dev.rookery.access.uri.TypedUri;
 import dev.rookery.contracts.RookeryException;
 import java.nio.file.Path;
@@ -27,7 +27,8 @@ final class ProfileReader {
                 env,
                 uri,
                 passwordHolder(entry).text("password").orElse(null),
-                entry.flag("read_only").orElse(Profile.readOnlyByDefault(uri, env)),
+                entry.flag("read_only").orElse(Profile.readOnlyByDefault(uri, env))
+                        || !uri.kind().speaksSql(),
                 entry.mapping("mask").filter(ProfileReader::hasRules).isPresent(),
                 entry.get("ssh").isPresent(),
                 entry.text("sandbox").map(Path::of).orElse(null));
@@ -35,6 +36,14 @@ final class ProfileReader {
 
     static YamlMapping passwordHolder(YamlMapping entry) {
         return entry.get("password").isPresent() ? entry : entry.mapping("db").orElse(entry);
+    }
+
+    static boolean pointsAt(YamlMapping entry, ConnectionUri uri) {
+        try {
+            return typedUri(entry).uri().equals(uri);
+        } catch (IllegalArgumentException unreadable) {
+            return false;
+        }
     }
 
     private static Environment environment(String label) {
@@ -45,18 +54,21 @@ final class ProfileReader {
     }
 
     private static ConnectionUri uri(YamlMapping entry) {
+        TypedUri typed = typedUri(entry);
+        if (typed.password() != null) {
+            throw new IllegalArgumentException("its `url` holds a password in clear; store that with `rookery setup`");
+        }
+        return typed.uri();
+    }
+
+    private static TypedUri typedUri(YamlMapping entry) {
         Optional<String> url = entry.text("url");
         Optional<YamlMapping> db = entry.mapping("db");
         if (url.isPresent() == db.isPresent()) {
             throw new IllegalArgumentException("it needs exactly one of `url` and `db`");
         }
         try {
-            TypedUri typed = TypedUri.parse(url.orElseGet(() -> asUrl(db.orElseThrow())));
-            if (typed.password() != null) {
-                throw new IllegalArgumentException(
-                        "its `url` holds a password in clear; store that with `rookery setup`");
-            }
-            return typed.uri();
+            return TypedUri.parse(url.orElseGet(() -> asUrl(db.orElseThrow())));
         } catch (RookeryException e) {
             throw new IllegalArgumentException(e.failure().problem(), e);
         }
@@ -72,7 +84,7 @@ final class ProfileReader {
         Address address =
                 host.startsWith("/") ? new Address.UnixSocket(host) : new Address.Tcp(host, Integer.parseInt(port));
         return new ConnectionUri(
-                        DatabaseKind.MARIADB,
+                        Scheme.MARIADB,
                         db.text("user").orElse(""),
                         address,
                         db.text("database").orElse(""),

@@ -62,10 +62,9 @@ public final class ProfileStore {
     /** Adds a profile, or updates the one with an equal URI. A new one is named after its URI and is for development. */
     public Profile put(ProfileChange change) {
         return edit(file -> {
-            Optional<String> storedName = file.allowList().profiles().stream()
-                    .filter(profile -> profile.uri().equals(change.uri()))
-                    .map(Profile::name)
-                    .min(Comparator.comparing(name -> !name.equals(change.name())));
+            // Skipped entries count too: a twin with default settings must not take the place of a read-only one.
+            Optional<String> storedName =
+                    file.namesOf(change.uri()).stream().min(Comparator.comparing(name -> !name.equals(change.name())));
             String name = requireNonNullElse(
                     change.name(), storedName.orElse(change.uri().toString()));
             if (file.entry(name).isPresent() && !storedName.equals(Optional.of(name))) {
@@ -82,14 +81,22 @@ public final class ProfileStore {
                         requireNonNullElse(change.env(), Environment.DEVELOPMENT)
                                 .label());
             }
-            if (storedName.isEmpty()) {
+            if (entry.get("db").isEmpty()) {
                 entry.put("url", change.uri().toString());
             }
             if (change.readOnly() != null) {
                 entry.put("read_only", Tag.BOOL, change.readOnly().toString());
             }
             ProfileReader.passwordHolder(entry).put("password", secrets.seal(change.password()));
-            return ProfileReader.read(entry);
+            try {
+                return ProfileReader.read(entry);
+            } catch (IllegalArgumentException e) {
+                throw new RookeryException(
+                        ErrorCode.BAD_CONFIGURATION,
+                        "The profile `%s` has this URI, but %s.".formatted(name, e.getMessage()),
+                        "Correct it in connections.yaml. Nothing was stored.",
+                        e);
+            }
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.rookery.access.uri;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -10,11 +11,11 @@ import java.util.TreeMap;
  * A connection URI in canonical form: two spellings of one target are equal and print alike. It holds no password.
  *
  * @param user empty when the URI names none
- * @param schema empty when the URI names none
+ * @param schema the database in the URI's path; empty when it names none
  * @param options by lower-case name
  */
 public record ConnectionUri(
-        DatabaseKind kind, String user, Address address, String schema, SortedMap<String, String> options) {
+        Scheme scheme, String user, Address address, String schema, SortedMap<String, String> options) {
 
     public ConnectionUri {
         options = Collections.unmodifiableSortedMap(new TreeMap<>(options));
@@ -25,29 +26,28 @@ public record ConnectionUri(
         return TypedUri.parse(text).uri();
     }
 
+    public DatabaseKind kind() {
+        return scheme.kind();
+    }
+
     public Optional<String> option(String name) {
         return Optional.ofNullable(options.get(name));
     }
 
+    public Duration connectTimeout() {
+        return Duration.ofMillis(
+                option(UriOptions.CONNECT_TIMEOUT).map(Long::parseLong).orElse(10_000L));
+    }
+
+    public ConnectionUri withSchema(String other) {
+        return new ConnectionUri(scheme, user, address, other, options);
+    }
+
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder(kind.scheme()).append("://");
-        if (!user.isEmpty()) {
-            text.append(PercentCoding.encode(user)).append('@');
-        }
-        text.append(
-                switch (address) {
-                    case Address.Tcp(String host, int port) ->
-                        (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
-                    case Address.UnixSocket(String path) -> PercentCoding.encode(path);
-                    case Address.LocalFile(String path) ->
-                        PercentCoding.encode(path).replace("%2F", "/");
-                });
-        if (!schema.isEmpty()) {
-            text.append('/').append(PercentCoding.encode(schema));
-        }
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
         options.forEach((name, value) -> query.add(name + "=" + PercentCoding.encode(value)));
-        return text.append(query).toString();
+        return scheme + "://" + (user.isEmpty() ? "" : PercentCoding.encode(user) + "@") + address
+                + (schema.isEmpty() ? "" : "/" + PercentCoding.encode(schema)) + query;
     }
 }

@@ -1,29 +1,18 @@
 package dev.rookery.access.uri;
 
-import java.util.List;
-import java.util.stream.Stream;
-
-/** A family of databases, as connection URIs name it. */
+/** A family of databases that one engine serves. */
 public enum DatabaseKind {
-    MARIADB("mariadb", "mysql"),
-    SQLITE("sqlite");
+    MARIADB,
+    POSTGRESQL,
+    SQLITE,
+    SQLSERVER,
+    CLICKHOUSE,
+    MONGODB,
+    REDIS,
+    SEARCH;
 
-    private final String scheme;
-
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-    private final List<String> otherSchemes;
-
-    DatabaseKind(String scheme, String... otherSchemes) {
-        this.scheme = scheme;
-        this.otherSchemes = List.of(otherSchemes);
-    }
-
-    /** The scheme of the canonical form, which is also the engine's name. */
-    public String scheme() {
-        return scheme;
-    }
-
-    List<String> schemes() {
-        return Stream.concat(Stream.of(scheme), otherSchemes.stream()).toList();
+    /** The others have no tool that writes. */
+    public boolean speaksSql() {
+        return this != MONGODB && this != REDIS && this != SEARCH;
     }
 }

@@ -2,7 +2,6 @@ package dev.rookery.access.uri;
 
 import dev.rookery.access.UserPaths;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -22,12 +21,11 @@ public record ServerOptions(
         @Nullable Path certificate,
         @Nullable Path key,
         List<String> ciphers,
-        List<String> tlsVersions,
-        Duration connectTimeout) {
+        List<String> tlsVersions) {
 
     private static final List<String> TRUST = List.of("ssl-ca", "ssl-capath", "ssl-crl", "ssl-crlpath");
     private static final List<String> HANDSHAKE = List.of("ssl-cert", "ssl-key", "ssl-cipher", "tls-version");
-    private static final List<String> NAMES = Stream.of(List.of("connect-timeout", "ssl", "ssl-mode"), TRUST, HANDSHAKE)
+    static final List<String> NAMES = Stream.of(List.of("ssl", "ssl-mode"), TRUST, HANDSHAKE)
             .flatMap(List::stream)
             .toList();
     private static final List<String> TLS_VERSIONS = List.of("TLSv1.2", "TLSv1.3");
@@ -36,25 +34,14 @@ public record ServerOptions(
         return read(uri.options());
     }
 
-    /** Checks typed options and gives each its one spelling. */
+    /** Checks that the options agree, and spells ssl as ssl-mode. */
     static SortedMap<String, String> canonical(SortedMap<String, String> typed) {
-        typed.forEach((name, value) -> {
-            if (!NAMES.contains(name)) {
-                throw TypedUri.invalid("the option %s is not one of %s".formatted(name, String.join(", ", NAMES)));
-            }
-            if (value.isBlank()) {
-                throw TypedUri.invalid("the option " + name + " has no value");
-            }
-        });
         SortedMap<String, String> options = new TreeMap<>(typed);
         options.computeIfPresent(
                 "ssl-mode", (name, mode) -> mode.toUpperCase(Locale.ROOT).replace('-', '_'));
         String ssl = options.remove("ssl");
         if (ssl != null) {
-            boolean demanded = ssl.equalsIgnoreCase("true");
-            if (!demanded && !ssl.equalsIgnoreCase("false")) {
-                throw TypedUri.invalid("ssl must be true or false");
-            }
+            boolean demanded = Boolean.parseBoolean(ssl);
             options.putIfAbsent(
                     "ssl-mode",
                     (!demanded ? SslMode.DISABLED : namesCa(options) ? SslMode.VERIFY_CA : SslMode.REQUIRED).name());
@@ -83,10 +70,6 @@ public record ServerOptions(
         if (!TLS_VERSIONS.containsAll(versions)) {
             throw TypedUri.invalid("tls-version takes " + String.join(" and ", TLS_VERSIONS));
         }
-        String timeout = options.getOrDefault("connect-timeout", "10000");
-        if (!timeout.matches("[1-9]\\d{0,6}")) {
-            throw TypedUri.invalid("connect-timeout is in milliseconds, from 1 to 9999999");
-        }
         return new ServerOptions(
                 mode,
                 path(options.get("ssl-ca")),
@@ -96,8 +79,7 @@ public record ServerOptions(
                 path(options.get("ssl-cert")),
                 path(options.get("ssl-key")),
                 list(options.get("ssl-cipher")),
-                versions,
-                Duration.ofMillis(Long.parseLong(timeout)));
+                versions);
     }
 
     private static SslMode mode(Map<String, String> options) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection URI as someone typed it. Errors never quote the text, as any part of a broken URI may be a password. */
 public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
-    private static final int DEFAULT_PORT = 3306;
+    private static final String API_KEY = "api_key";
     private static final int MOST_CHARACTERS = 8192;
     private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+]*)://");
     private static final Pattern HOST_AND_PORT =
@@ -33,79 +33,102 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
         String text = typed.strip();
         Matcher scheme = SCHEME.matcher(text);
         if (!scheme.lookingAt()) {
-            return server(DatabaseKind.MARIADB, text);
+            return server(Scheme.MARIADB, text);
         }
-        DatabaseKind kind = kindOf(scheme.group(1).toLowerCase(Locale.ROOT));
+        Scheme named = schemeOf(scheme.group(1).toLowerCase(Locale.ROOT));
         String rest = text.substring(scheme.end());
-        return switch (kind) {
-            case MARIADB -> server(kind, rest);
-            case SQLITE -> file(kind, rest);
-        };
+        return named == Scheme.SQLITE ? file(rest) : server(named, rest);
     }
 
     static RookeryException invalid(String reason) {
         return new RookeryException(
                 ErrorCode.INVALID_ARGUMENT,
                 "The connection URI is not valid: " + reason + ".",
-                "Write it as mariadb://user@host:port/schema?option=value or sqlite:///path/to/file.db.");
+                "Write it as scheme://user@host:port/database?option=value or sqlite:///path/to/file.db.");
     }
 
-    private static DatabaseKind kindOf(String scheme) {
-        for (DatabaseKind kind : DatabaseKind.values()) {
-            if (kind.schemes().contains(scheme)) {
-                return kind;
-            }
-        }
-        if (scheme.endsWith("+ssh")) {
+    private static Scheme schemeOf(String typed) {
+        if (typed.endsWith("+ssh")) {
             throw new RookeryException(
                     ErrorCode.UNSUPPORTED,
                     "SSH tunnels are not supported.",
                     "Open one with `ssh -L` and connect to its local port.");
         }
-        List<String> known = Stream.of(DatabaseKind.values())
-                .flatMap(kind -> kind.schemes().stream())
-                .toList();
-        throw invalid("the scheme %s is not one of %s".formatted(scheme, String.join(", ", known)));
+        return Scheme.spelt(typed)
+                .orElseThrow(
+                        () -> invalid("the scheme %s is not one of %s".formatted(typed, List.of(Scheme.values()))));
     }
 
-    private static TypedUri file(DatabaseKind kind, String rest) {
+    private static TypedUri file(String rest) {
         if (!rest.startsWith("(") && rest.contains("?")) {
-            throw invalid("%s takes no options, so `%s` is unknown"
-                    .formatted(kind.scheme(), rest.replaceAll("^[^?]*\\?|[=&].*", "")));
+            throw invalid(
+                    "sqlite takes no options, so `%s` is unknown".formatted(rest.replaceAll("^[^?]*\\?|[=&].*", "")));
         }
         String path = PercentCoding.decodePath(rest).replaceAll("/+$", "");
         if (path.isEmpty()) {
             throw invalid("it names no file");
         }
-        return new TypedUri(new ConnectionUri(kind, "", new Address.LocalFile(path), "", new TreeMap<>()), null);
+        return new TypedUri(
+                new ConnectionUri(Scheme.SQLITE, "", new Address.LocalFile(path), "", new TreeMap<>()), null);
     }
 
-    private static TypedUri server(DatabaseKind kind, String rest) {
+    private static TypedUri server(Scheme scheme, String rest) {
         Matcher parts = SERVER.matcher(rest);
         if (!parts.matches()) {
             throw invalid(
                     "it has a stray / or @ (percent-encode these in a password or name, or give the password apart)");
         }
         String[] login = requireNonNullElse(parts.group("login"), "").split(":", 2);
+        SortedMap<String, String> options = options(requireNonNullElse(parts.group("query"), ""));
+        // A key is stored as the password of no user.
+        String apiKey = scheme.kind() == DatabaseKind.SEARCH ? options.remove(API_KEY) : null;
+        if (apiKey != null && parts.group("login") != null) {
+            throw invalid("it has both a login and an " + API_KEY);
+        }
         ConnectionUri uri = new ConnectionUri(
-                kind,
+                scheme,
                 PercentCoding.decode(login[0]),
-                address(parts.group("place")),
-                PercentCoding.decode(requireNonNullElse(parts.group("schema"), "")),
-                ServerOptions.canonical(options(requireNonNullElse(parts.group("query"), ""))));
-        return new TypedUri(uri, login.length == 2 ? new Secret(PercentCoding.decode(login[1])) : null);
+                address(scheme, PercentCoding.decodePath(parts.group("place"))),
+                database(scheme.kind(), PercentCoding.decode(requireNonNullElse(parts.group("schema"), ""))),
+                UriOptions.canonical(scheme, options));
+        String secret = login.length == 2 ? PercentCoding.decode(login[1]) : apiKey;
+        return new TypedUri(uri, secret == null ? null : new Secret(secret));
     }
 
-    private static Address address(String place) {
-        String decoded = PercentCoding.decodePath(place);
-        if (decoded.contains("/")) {
-            return new Address.UnixSocket(decoded);
+    private static String database(DatabaseKind kind, String name) {
+        if (kind == DatabaseKind.SEARCH && !name.isEmpty()) {
+            throw invalid("a search server has no databases, so the URI ends after the port");
         }
-        Matcher tcp = HOST_AND_PORT.matcher(decoded);
+        if (kind == DatabaseKind.REDIS && !name.matches("\\d{0,9}")) {
+            throw invalid("a Redis database is a number");
+        }
+        return name;
+    }
+
+    private static Address address(Scheme scheme, String place) {
+        if (scheme == Scheme.MARIADB && place.contains("/")) {
+            return new Address.UnixSocket(place);
+        }
+        if (scheme == Scheme.MONGODB && place.contains(",")) {
+            return new Address.Hosts(Stream.of(place.split(",", -1))
+                    .map(host -> tcp(host, scheme.defaultPort()))
+                    .toList());
+        }
+        if (scheme == Scheme.MONGODB_SRV) {
+            if (place.contains(":")) {
+                throw invalid(scheme + " takes no port");
+            }
+            return new Address.ServiceName(tcp(place, 1).host());
+        }
+        return tcp(place, scheme.defaultPort());
+    }
+
+    private static Address.Tcp tcp(String place, int defaultPort) {
+        Matcher tcp = HOST_AND_PORT.matcher(place);
         if (!tcp.matches()) {
             throw invalid("host[:port] is missing or malformed (an IPv6 address goes in brackets)");
         }
-        int port = tcp.group(3) == null ? DEFAULT_PORT : Integer.parseInt(tcp.group(3));
+        int port = tcp.group(3) == null ? defaultPort : Integer.parseInt(tcp.group(3));
         if (port < 1 || port > 65_535) {
             throw invalid("the port must be from 1 to 65535");
         }

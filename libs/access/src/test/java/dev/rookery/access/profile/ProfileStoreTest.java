@@ -58,6 +58,26 @@ class ProfileStoreTest {
     }
 
     @Test
+    void storingThePasswordOfASkippedProfileRepairsItAndKeepsItReadOnly() throws IOException {
+        home.write(
+                "connections.yaml", "connections: [{name: live, url: 'app:hunter2@db.example/shop'}]".getBytes(UTF_8));
+
+        store.put(change(SHOP, "hunter2"));
+
+        assertThat(store.allowList().profiles())
+                .singleElement()
+                .matches(profile -> profile.name().equals("live") && profile.readOnly());
+        assertThat(yaml()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void anEmptyListWithARemarkTakesItsFirstProfile() {
+        home.write("connections.yaml", "connections: [] # none yet\n".getBytes(UTF_8));
+
+        assertThat(store.put(change(SHOP, ""))).isEqualTo(store.allowList().find(null));
+    }
+
+    @Test
     void aNameIsNeverTakenFromAnotherProfile() {
         store.put(new ProfileChange(SHOP, Secret.EMPTY, "main", null, null));
 

@@ -25,6 +25,13 @@ class ConnectionUriTest {
             a+b@h?SSL-Mode=required&connect-timeout=5        | mariadb://a%2Bb@h:3306?connect-timeout=5&ssl-mode=REQUIRED
             u@h?ssl=true                                     | mariadb://u@h:3306?ssl-mode=REQUIRED
             u@h?ssl-ca=(/a&b/ca.pem)                         | mariadb://u@h:3306?ssl-ca=%2Fa%26b%2Fca.pem
+            Postgres://u:p@H/db?SSLMode=REQUIRE              | postgresql://u@h:5432/db?sslmode=require
+            mssql://u@h?applicationIntent=readonly           | sqlserver://u@h:1433?applicationintent=ReadOnly
+            clickhouse+https://h                             | clickhouse+https://h:8443
+            mongodb://a,B:2/db?replicaSet=Rs                 | mongodb://a:27017,b:2/db?replicaset=Rs
+            mongodb+srv://u@c.example/?retryWrites=TRUE      | mongodb+srv://u@c.example?retrywrites=true
+            rediss://:p@h/3                                  | rediss://h:6379/3
+            opensearch+https://h?api_key=a2V5==              | opensearch+https://h:9200
             sqlite:///data/my app.db                         | sqlite:///data/my%20app.db
             sqlite://(rel/a?.db)                             | sqlite://rel/a%3F.db
             """)
@@ -59,6 +66,13 @@ class ConnectionUriTest {
             u@h?ssl-cert=/c.pem                              | go together
             u@h?tls-version=TLSv1.1                          | tls-version
             u@h?connect-timeout=0                            | connect-timeout
+            postgres://u@h?sslmode=yes                       | sslmode must be
+            postgres://u@h?options=hunter2                   | option options
+            mongodb+srv://u:hunter2@h:1                      | no port
+            mongodb://h?authMechanism=MONGODB-AWS            | authmechanism must be
+            redis://:hunter2@h/zero                          | is a number
+            redis://h?ssl-ca=/ca.pem                         | option ssl-ca
+            elasticsearch://u:p@h?api_key=hunter2            | both
             sqlite:///a.db?mode=rwc                          | `mode`
             """)
     void aBadUriNamesItsFaultAndNeverThePassword(String typed, String fault) {
@@ -71,7 +85,7 @@ class ConnectionUriTest {
     void anyNamesSurviveTheCanonicalForm(
             @ForAll("names") String user, @ForAll("names") String schema, @ForAll("names") String socket) {
         ConnectionUri uri = new ConnectionUri(
-                DatabaseKind.MARIADB,
+                Scheme.MARIADB,
                 user,
                 new Address.UnixSocket("/" + socket),
                 schema,

@@ -5,9 +5,9 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** A second, unlisted spelling of an enum argument's value. */
+/** Other, unlisted spellings of an enum argument's value. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)
 public @interface Alias {
-    String value();
+    String[] value();
 }

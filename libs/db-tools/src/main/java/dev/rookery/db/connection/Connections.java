@@ -3,41 +3,39 @@ package dev.rookery.db.connection;
 import dev.rookery.access.Settings;
 import dev.rookery.access.SettingsStore;
 import dev.rookery.access.profile.Profile;
+import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.tools.CallContext;
 import dev.rookery.tools.Caller;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The gateway's open connections by id: their caps, their lifetimes and the watchdog over their statements. Thread-safe. */
-public final class Connections implements AutoCloseable {
+/** The gateway's open connections by id: their capsand their lifetimes. Thread-safe. */
+public final class Connections implements Databases, AutoCloseable {
     public static final int MOST_PER_CLIENT = 16;
 
     private static final Logger LOG = Logger.getLogger(Connections.class.getName());
-    private static final Duration BROWSE_TIMEOUT = Duration.ofMinutes(1);
+
     private static final Duration CLOSE_PATIENCE = Duration.ofMinutes(5);
-    private static final long WATCH_MILLIS = 50;
-    private static final long TIDY_MILLIS = 1_000;
+    private static final Duration TIDY_PERIOD = Duration.ofSeconds(1);
 
     private final ConnectionSource source;
     private final SettingsStore settings;
     private final int mostInAll;
     private final Map<String, OpenConnection> byId = new ConcurrentHashMap<>();
-    private @Nullable ScheduledExecutorService watchdog;
+    private final Watchdog watchdog = new Watchdog();
+    private boolean tidying;
 
     public Connections(ConnectionSource source, SettingsStore settings, int mostInAll) {
         this.source = source;
@@ -49,12 +47,26 @@ public final class Connections implements AutoCloseable {
         return source.allowList().profiles();
     }
 
+    /** False also while the profiles cannot be read. */
+    public boolean hasProfileOf(DatabaseKind kind) {
+        try {
+            return profiles().stream().anyMatch(profile -> profile.uri().kind() == kind);
+        } catch (RookeryException unreadable) {
+            return false;
+        }
+    }
+
     /** Logs in, and returns the new id. */
     public String connect(@Nullable String nameOrUri, CallContext context) {
         String id = UUID.randomUUID().toString();
         OpenConnection connection = reserve(id, allowed(nameOrUri, context.caller()), context.caller());
         try {
-            connection.use(context.cancellation(), Duration.ZERO, settings.get().limits(), lease -> lease);
+            connection.use(
+                    Purpose.OWN_SESSION,
+                    context.cancellation(),
+                    CLOSE_PATIENCE,
+                    settings.get().limits(),
+                    lease -> lease);
             // A cancelled call gets no response, so nobody would learn the id.
             context.cancellation().throwIfCancelled();
             return id;
@@ -65,14 +77,10 @@ public final class Connections implements AutoCloseable {
         }
     }
 
-    /** Runs {@code work} when the connection is free, waiting at most {@code patience} for that. */
-    public <T> T use(String id, CallContext context, Duration patience, Function<Lease, T> work) {
+    @Override
+    public <T> T use(String id, Purpose purpose, CallContext context, Duration timeout, Function<Lease, T> work) {
         return find(id, context.caller())
-                .use(context.cancellation(), patience, settings.get().limits(), work);
-    }
-
-    public <T> T browse(String id, CallContext context, Function<Catalog, T> question) {
-        return use(id, context, BROWSE_TIMEOUT, lease -> lease.browse(BROWSE_TIMEOUT, question));
+                .use(purpose, context.cancellation(), timeout, settings.get().limits(), work);
     }
 
     /** The profile behind an id, as it is configured now. It opens no session. */
@@ -125,6 +133,9 @@ public final class Connections implements AutoCloseable {
 
     private synchronized OpenConnection reserve(String id, Profile profile, Caller caller) {
         tidyAll(false);
+        if (byId.size() >= mostInAll) {
+            endLongestAbandoned();
+        }
         long own = byId.values().stream()
                 .filter(open -> open.caller().client().equals(caller.client()))
                 .count();
@@ -138,25 +149,23 @@ public final class Connections implements AutoCloseable {
                     "Open connections are at the cap of " + cap + ".",
                     "Reuse one, or end one with db.close.");
         }
-        OpenConnection connection = new OpenConnection(profile, caller, source);
+        OpenConnection connection = new OpenConnection(profile, caller, source, watchdog);
         byId.put(id, connection);
-        startWatchdog();
+        if (!tidying) {
+            tidying = true;
+            watchdog.every(TIDY_PERIOD, () -> tidyAll(false));
+        }
         return connection;
     }
 
-    // Polling costs a call nothing, where a timer set and cleared for each would wake a thread twice.
-    @SuppressWarnings("FutureReturnValueIgnored")
-    private void startWatchdog() {
-        if (watchdog == null) {
-            watchdog = Executors.newScheduledThreadPool(
-                    2, Thread.ofPlatform().daemon().name("watchdog-", 1).factory());
-            watchdog.scheduleWithFixedDelay(
-                    () -> forEach(open -> open.checkRunning(System.nanoTime())),
-                    WATCH_MILLIS,
-                    WATCH_MILLIS,
-                    TimeUnit.MILLISECONDS);
-            watchdog.scheduleWithFixedDelay(() -> tidyAll(false), TIDY_MILLIS, TIDY_MILLIS, TimeUnit.MILLISECONDS);
-        }
+    /** Few clients close their connections. Without this, those who have left would lock out the rest for hours. */
+    private void endLongestAbandoned() {
+        Settings.Limits limits = settings.get().limits();
+        byId.values().stream()
+                .filter(connection -> !connection.caller().present().getAsBoolean() || connection.isIdle(limits))
+                .max(Comparator.comparing(OpenConnection::unusedFor))
+                .filter(connection -> connection.tidy(limits, true))
+                .ifPresent(byId.values()::remove);
     }
 
     private void tidyAll(boolean ending) {

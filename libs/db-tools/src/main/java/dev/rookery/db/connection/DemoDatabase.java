@@ -10,10 +10,10 @@ import dev.rookery.access.profile.Environment;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.uri.Address;
 import dev.rookery.access.uri.ConnectionUri;
-import dev.rookery.access.uri.DatabaseKind;
+import dev.rookery.access.uri.Scheme;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.Engines;
+import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
 import dev.rookery.engines.TextRow;
 import dev.rookery.sql.script.Script;
@@ -65,7 +65,7 @@ public final class DemoDatabase {
     }
 
     private static void load(String sql, Path file) {
-        try (DatabaseSession session = Engines.open(new Endpoint(uriOf(file), Secret.EMPTY, false));
+        try (SqlSession session = (SqlSession) Engines.open(new Endpoint(uriOf(file), Secret.EMPTY, false));
                 ScriptReader reader = Script.ofText(sql, null, path -> path).open(session.syntax())) {
             for (ScriptStatement statement = reader.next(); statement != null; statement = reader.next()) {
                 session.execute(SqlStatement.of(statement.sql(), session.syntax(), List.of()), new TextRow.Collector());
@@ -74,6 +74,6 @@ public final class DemoDatabase {
     }
 
     private static ConnectionUri uriOf(Path file) {
-        return new ConnectionUri(DatabaseKind.SQLITE, "", new Address.LocalFile(file.toString()), "", new TreeMap<>());
+        return new ConnectionUri(Scheme.SQLITE, "", new Address.LocalFile(file.toString()), "", new TreeMap<>());
     }
 }

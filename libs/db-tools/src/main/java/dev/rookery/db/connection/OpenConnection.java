@@ -1,40 +1,48 @@
 package dev.rookery.db.connection;
 
 import dev.rookery.access.Settings;
+import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.Engines;
+import dev.rookery.engines.SqlSession;
 import dev.rookery.tools.Caller;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** What a connection id stands for. The session under it comes and goes; it is touched only by whoever has the turn. */
+/** What a connection id stands for. The sessions under it come and go; only whoever has the turn touches them. */
 final class OpenConnection {
     private static final Logger LOG = Logger.getLogger(OpenConnection.class.getName());
+    private static final Purpose.Reading DEFAULT_SCOPE = new Purpose.Reading(null, null, false);
 
     private final Caller caller;
     private final ConnectionSource source;
+    private final Watchdog watchdog;
     private final long openedAt = System.nanoTime();
     private final Turns turns = new Turns();
+    private final AtomicBoolean restarted = new AtomicBoolean();
     private volatile Profile profile;
     private volatile long lastUsed = openedAt;
-    private volatile @Nullable RunningWork running;
     private volatile boolean ended;
-    private @Nullable DatabaseSession session;
+    private @Nullable DatabaseSession own;
     private boolean everOpened;
-    private boolean restarted;
+    private @Nullable DatabaseSession reader;
+    private Purpose.Reading readerScope = DEFAULT_SCOPE;
 
-    OpenConnection(Profile profile, Caller caller, ConnectionSource source) {
+    OpenConnection(Profile profile, Caller caller, ConnectionSource source, Watchdog watchdog) {
         this.profile = profile;
         this.caller = caller;
         this.source = source;
+        this.watchdog = watchdog;
     }
 
     /** One text for an id that is unknown, closed, expired or revoked, so that it tells nothing about other ids. */
@@ -49,8 +57,16 @@ final class OpenConnection {
         return caller;
     }
 
-    boolean readOnly() {
-        return profile.readOnly();
+    boolean hasEnded() {
+        return ended;
+    }
+
+    Duration unusedFor() {
+        return Duration.ofNanos(System.nanoTime() - lastUsed);
+    }
+
+    boolean isIdle(Settings.Limits limits) {
+        return System.nanoTime() - lastUsed > TimeUnit.SECONDS.toNanos(limits.sessionIdleSeconds());
     }
 
     /** The profile as it is configured now. Empty when it was removed, or the id has ended or is too old. */
@@ -59,19 +75,26 @@ final class OpenConnection {
         return ended || expired ? Optional.empty() : source.successorOf(profile);
     }
 
-    <T> T use(Cancellation cancellation, Duration patience, Settings.Limits limits, Function<Lease, T> work) {
-        turns.await(cancellation, patience);
+    <T> T use(
+            Purpose purpose,
+            Cancellation cancellation,
+            Duration timeout,
+            Settings.Limits limits,
+            Function<Lease, T> work) {
+        turns.await(cancellation, timeout);
         try {
             // Asked only now, since the wait may have been long.
-            Profile current = currentProfile(limits).orElseThrow(() -> {
-                ended = true;
-                return unknownId();
-            });
-            return work.apply(new Lease(this, sessionFor(current, limits), cancellation));
+            adopt(currentProfile(limits).orElseThrow(this::revoked), limits);
+            boolean reads = purpose instanceof Purpose.Reading;
+            DatabaseSession session = purpose instanceof Purpose.Reading scope ? readerFor(scope) : ownSession();
+            return work.apply(new Lease(
+                    session,
+                    new Lease.Terms(
+                            reads || profile.readOnly(), timeout, cancellation, watchdog, restarted, statement -> {})));
         } finally {
             lastUsed = System.nanoTime();
             if (ended) {
-                closeSession();
+                closeSessions();
             }
             turns.leave();
         }
@@ -85,13 +108,13 @@ final class OpenConnection {
                 throw unknownId();
             }
             ended = true;
-            closeSession();
+            closeSessions();
         } finally {
             turns.leave();
         }
     }
 
-    /** Closes an idle session and ends an id that has lapsed, never during a call. Returns whether it is gone. */
+    /** Closes idle sessions and ends an id that has lapsed, never during a call. Returns whether it is gone. */
     boolean tidy(Settings.Limits limits, boolean lapsed) {
         if (!turns.takeIfFree()) {
             return false;
@@ -99,7 +122,7 @@ final class OpenConnection {
         try {
             ended |= lapsed;
             if (ended) {
-                closeSession();
+                closeSessions();
             } else {
                 closeIfIdle(limits);
             }
@@ -109,50 +132,80 @@ final class OpenConnection {
         }
     }
 
-    boolean hasEnded() {
-        return ended;
+    private RookeryException revoked() {
+        ended = true;
+        return unknownId();
     }
 
-    void watch(RunningWork work) {
-        running = work;
-    }
-
-    void checkRunning(long now) {
-        RunningWork work = running;
-        if (work != null) {
-            work.check(now);
-        }
-    }
-
-    boolean restarted() {
-        return restarted;
-    }
-
-    boolean takeRestarted() {
-        boolean was = restarted;
-        restarted = false;
-        return was;
-    }
-
-    private DatabaseSession sessionFor(Profile current, Settings.Limits limits) {
+    private void adopt(Profile current, Settings.Limits limits) {
         closeIfIdle(limits);
         // A session opened under other safety settings must not outlive them.
-        boolean rulesChanged = current.readOnly() != profile.readOnly() || current.masked() || current.tunnelled();
-        if (session != null && (rulesChanged || !session.isOpen())) {
-            closeSession();
+        if (current.readOnly() != profile.readOnly() || current.masked() || current.tunnelled()) {
+            closeSessions();
         }
         profile = current;
-        if (session == null) {
-            session = open();
-            restarted = everOpened;
-            everOpened = true;
-        }
-        return session;
     }
 
-    private DatabaseSession open() {
+    private DatabaseSession ownSession() {
+        if (own == null || !own.isOpen()) {
+            own = closed(own);
+            own = open(UnaryOperator.identity());
+            restarted.set(everOpened);
+            everOpened = true;
+        }
+        return own;
+    }
+
+    private DatabaseSession readerFor(Purpose.Reading asked) {
+        Purpose.Reading scope = new Purpose.Reading(otherDatabase(asked.database()), asked.schema(), asked.anySchema());
+        if (profile.readOnly() && scope.isServedBy(DEFAULT_SCOPE)) {
+            return ownSession();
+        }
+        if (reader == null || !reader.isOpen() || !scope.isServedBy(readerScope)) {
+            reader = closed(reader);
+            String database = scope.database();
+            DatabaseSession opened =
+                    open(endpoint -> (database == null ? endpoint : endpoint.inDatabase(database)).forReading());
+            try {
+                if (scope.schema() != null && opened instanceof SqlSession sql) {
+                    sql.useSchema(scope.schema());
+                }
+            } catch (RookeryException e) {
+                opened.close();
+                throw e;
+            }
+            reader = opened;
+            readerScope = scope;
+        }
+        return reader;
+    }
+
+    /** The database to log in to, where the call names one that takes a login of its own. */
+    private @Nullable String otherDatabase(@Nullable String asked) {
+        String named = profile.uri().schema();
+        if (asked == null || asked.equals(named)) {
+            return null;
+        }
+        if (!named.isEmpty()) {
+            throw new RookeryException(
+                    ErrorCode.CONNECTION_NOT_ALLOWED,
+                    "The connection is configured for the database `" + named + "`.",
+                    "Leave `database` out.");
+        }
+        return switch (profile.uri().kind()) {
+            case POSTGRESQL, SQLSERVER -> asked;
+            case MONGODB, REDIS -> null;
+            case MARIADB, SQLITE, CLICKHOUSE, SEARCH ->
+                throw new RookeryException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "This engine has no databases above its schemas.",
+                        "Use schema_name instead.");
+        };
+    }
+
+    private DatabaseSession open(UnaryOperator<Endpoint> adjust) {
         try {
-            DatabaseSession opened = Engines.open(source.endpoint(profile));
+            DatabaseSession opened = Engines.open(adjust.apply(source.endpoint(profile)));
             LOG.info(() -> "Opened " + this);
             return opened;
         } catch (RookeryException e) {
@@ -162,17 +215,22 @@ final class OpenConnection {
     }
 
     private void closeIfIdle(Settings.Limits limits) {
-        if (session != null && System.nanoTime() - lastUsed > TimeUnit.SECONDS.toNanos(limits.sessionIdleSeconds())) {
+        if ((own != null || reader != null) && isIdle(limits)) {
             LOG.info(() -> "Closed the idle session on " + this);
-            closeSession();
+            closeSessions();
         }
     }
 
-    private void closeSession() {
+    private void closeSessions() {
+        own = closed(own);
+        reader = closed(reader);
+    }
+
+    private static @Nullable DatabaseSession closed(@Nullable DatabaseSession session) {
         if (session != null) {
             session.close();
-            session = null;
         }
+        return null;
     }
 
     @Override

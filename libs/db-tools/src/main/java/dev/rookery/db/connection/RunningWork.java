@@ -78,7 +78,9 @@ final class RunningWork {
             outcome = "It ended without an error as it was being stopped, so any change it makes has been made.";
         } else if (cause.code() == ErrorCode.CONNECTION_FAILED) {
             outcome =
-                    "The server did not confirm the stop, so the session was dropped and the statement may still take effect.";
+                    "The server did not confirm the stop, so the session was dropped. A statement that writes may still take effect.";
+        } else if (cause.code() == ErrorCode.CANCELLED) {
+            outcome = "It was stopped on the server. " + cause.failure().advice();
         } else {
             outcome = "It was stopped on the server.";
         }

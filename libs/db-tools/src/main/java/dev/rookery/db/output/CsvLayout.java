@@ -1,26 +1,44 @@
 package dev.rookery.db.output;
 
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-
 /** RFC 4180, for spreadsheets: NULL is empty, an empty string is quoted, and no text can start a formula. */
-final class CsvLayout extends LineLayout implements TextLayout {
-    private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]|^$");
-
+final class CsvLayout extends LineLayout {
     @Override
-    public void add(List<Cell> row) {
-        addLine(row.stream().map(CsvLayout::field).collect(Collectors.joining(",", "", "\r\n")));
+    public void cell(byte[] text, int offset, int length, boolean literal) {
+        nullCell();
+        int end = offset + length;
+        boolean quoted = length == 0;
+        for (int at = offset; at < end; at++) {
+            quoted |= text[at] == '"' || text[at] == ',' || text[at] == '\r' || text[at] == '\n';
+        }
+        if (quoted) {
+            out.write('"');
+        }
+        if (!literal && length > 0 && "=+-@\t\r".indexOf(text[offset]) >= 0) {
+            out.write('\'');
+        }
+        int copied = offset;
+        for (int at = quoted ? offset : end; at < end; at++) {
+            if (text[at] == '"') {
+                // The quote goes out twice: at the end of this run, and at the start of the next.
+                out.write(text, copied, at + 1 - copied);
+                copied = at;
+            }
+        }
+        out.write(text, copied, end - copied);
+        if (quoted) {
+            out.write('"');
+        }
     }
 
-    private static String field(Cell cell) {
-        String text = cell.text();
-        if (text == null) {
-            return "";
+    @Override
+    public void nullCell() {
+        if (!startCell()) {
+            out.write(',');
         }
-        if (!cell.literal() && !text.isEmpty() && "=+-@\t\r".indexOf(text.charAt(0)) >= 0) {
-            text = "'" + text;
-        }
-        return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    }
+
+    @Override
+    void endLine(boolean header, int cellCount) {
+        out.write("\r\n");
     }
 }

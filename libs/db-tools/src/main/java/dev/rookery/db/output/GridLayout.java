@@ -1,8 +1,10 @@
 package dev.rookery.db.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.engines.Column;
+import dev.rookery.tools.EncodedJson;
+import dev.rookery.tools.PlainText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -20,11 +22,26 @@ final class GridLayout implements TextLayout {
     @SuppressWarnings("ArrayRecordComponent")
     private record Row(List<Shown> cells, int[] widths, long extraBytes) {}
 
+    private final List<Column> columns;
     private final List<Row> rows = new ArrayList<>();
+    private List<Shown> cells = new ArrayList<>();
+
+    GridLayout(List<Column> columns) {
+        this.columns = columns;
+    }
 
     @Override
-    public void add(List<Cell> row) {
-        List<Shown> cells = row.stream().map(GridLayout::show).toList();
+    public void cell(byte[] text, int offset, int length, boolean literal) {
+        add(new String(text, offset, length, UTF_8));
+    }
+
+    @Override
+    public void nullCell() {
+        add("NULL");
+    }
+
+    @Override
+    public void endRow() {
         int[] widths =
                 rows.isEmpty() ? new int[cells.size()] : rows.getLast().widths().clone();
         long extraBytes = rows.isEmpty() ? 0 : rows.getLast().extraBytes();
@@ -34,10 +51,11 @@ final class GridLayout implements TextLayout {
                     cells.get(i).text().getBytes(UTF_8).length - cells.get(i).width();
         }
         rows.add(new Row(cells, widths, extraBytes));
+        cells = new ArrayList<>();
     }
 
     @Override
-    public void removeLast() {
+    public void removeLastRow() {
         rows.removeLast();
     }
 
@@ -52,7 +70,7 @@ final class GridLayout implements TextLayout {
     }
 
     @Override
-    public String text() {
+    public EncodedJson text() {
         int[] widths = rows.getLast().widths();
         String border = IntStream.of(widths)
                 .mapToObj(width -> "-".repeat(width + 2))
@@ -62,7 +80,8 @@ final class GridLayout implements TextLayout {
                 .add(line(rows.getFirst(), widths))
                 .add(border);
         rows.stream().skip(1).forEach(row -> grid.add(line(row, widths)));
-        return (rows.size() > 1 ? grid.add(border) : grid).toString();
+        return PlainText.of((rows.size() > 1 ? grid.add(border) : grid).toString())
+                .utf8();
     }
 
     private static String line(Row row, int[] widths) {
@@ -75,9 +94,9 @@ final class GridLayout implements TextLayout {
         return line.toString();
     }
 
-    private static Shown show(Cell cell) {
+    private void add(String text) {
         StringBuilder shown = new StringBuilder();
-        requireNonNullElse(cell.text(), "NULL").codePoints().forEach(character -> {
+        text.codePoints().forEach(character -> {
             int named = "\\\n\r\t\0".indexOf(character);
             if (named >= 0) {
                 shown.append('\\').append("\\nrt0".charAt(named));
@@ -87,11 +106,11 @@ final class GridLayout implements TextLayout {
                 shown.appendCodePoint(character);
             }
         });
-        return new Shown(
+        cells.add(new Shown(
                 shown.toString(),
                 shown.codePoints()
                         .map(character -> Math.max(0, WCWidth.wcwidth(character)))
                         .sum(),
-                cell.numeric());
+                !rows.isEmpty() && columns.get(cells.size()).type().isNumeric()));
     }
 }

@@ -2,8 +2,6 @@ package dev.rookery.db.output;
 
 import dev.rookery.engines.Column;
 import dev.rookery.engines.ExactInteger;
-import dev.rookery.tools.EncodedJson;
-import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -26,19 +24,11 @@ final class JsonRows extends RowSetWriter {
 
     private final List<String> labels;
     private final SerializableString[] keys;
-    private final Buffer buffer = new Buffer();
+    private final Bytes buffer = new Bytes();
     private final JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), buffer);
     private int column;
     private int keptBytes;
     private int bytesBeforeRow;
-
-    private static final class Buffer extends ByteArrayOutputStream {
-        EncodedJson closeArrayAt(int size) {
-            count = size;
-            write(']');
-            return new EncodedJson(buf, count);
-        }
-    }
 
     JsonRows(List<Column> columns, ResultEncoder.Options options, ReplyCaps caps) {
         super(columns, options, caps);
@@ -64,6 +54,11 @@ final class JsonRows extends RowSetWriter {
     @Override
     public void nullValue() {
         key().writeNull();
+    }
+
+    @Override
+    public void bool(boolean value) {
+        key().writeBoolean(value);
     }
 
     @Override
@@ -141,7 +136,9 @@ final class JsonRows extends RowSetWriter {
             @Nullable Boolean truncated,
             @Nullable String note) {
         json.close();
-        return new RowSet(labels, buffer.closeArrayAt(keptBytes), null, null, metadata, hasMorePages, truncated, note);
+        buffer.cutAt(keptBytes);
+        buffer.write(']');
+        return new RowSet(labels, buffer.finish(), null, null, metadata, hasMorePages, truncated, note, rowCount());
     }
 
     private JsonGenerator key() {
@@ -150,13 +147,5 @@ final class JsonRows extends RowSetWriter {
 
     private int size() {
         return buffer.size() + json.streamWriteOutputBuffered();
-    }
-
-    private static boolean isAscii(byte[] bytes, int offset, int length) {
-        int signs = 0;
-        for (int i = offset; i < offset + length; i++) {
-            signs |= bytes[i];
-        }
-        return signs >= 0;
     }
 }

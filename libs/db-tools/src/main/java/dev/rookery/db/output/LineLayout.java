@@ -1,33 +1,42 @@
 package dev.rookery.db.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.rookery.tools.EncodedJson;
 
-import java.util.ArrayList;
-import java.util.List;
+/** A layout in which each row stands by itself, and so goes straight into the output. */
+abstract class LineLayout implements TextLayout {
+    final Bytes out = new Bytes();
+    private int rowStart;
+    private int lastRowStart;
+    private int cells;
 
-/** The lines of a layout in which each row stands by itself. */
-abstract class LineLayout {
-    private final List<String> lines = new ArrayList<>();
-    private long size;
+    /** {@code header} is the first row. */
+    abstract void endLine(boolean header, int cellCount);
 
-    final void addLine(String line) {
-        lines.add(line);
-        size += line.getBytes(UTF_8).length;
+    /** Counts a cell, and returns whether it is its row's first. */
+    final boolean startCell() {
+        return cells++ == 0;
     }
 
-    final boolean isEmpty() {
-        return lines.isEmpty();
+    @Override
+    public final void endRow() {
+        endLine(rowStart == 0, cells);
+        cells = 0;
+        lastRowStart = rowStart;
+        rowStart = out.size();
     }
 
-    public final void removeLast() {
-        size -= lines.removeLast().getBytes(UTF_8).length;
+    @Override
+    public final void removeLastRow() {
+        out.cutAt(lastRowStart);
     }
 
+    @Override
     public final long size() {
-        return size;
+        return out.size();
     }
 
-    public final String text() {
-        return String.join("", lines);
+    @Override
+    public final EncodedJson text() {
+        return out.finish();
     }
 }

@@ -5,6 +5,7 @@ import dev.rookery.contracts.tool.Alias;
 /** How rows are shown. */
 public enum OutputFormat {
     JSON,
+    @Alias("plain")
     TABLE,
     @Alias("md")
     MARKDOWN,

@@ -27,6 +27,14 @@ public final class ReplyCaps {
                         limits.rows(), limits.bytes(), "Narrow the query, or pass limit, which raises the caps.");
     }
 
+    /** For a read that shows so many rows at most. */
+    public static ReplyCaps forRead(Settings.Limits limits, long rows, boolean limitGiven) {
+        return new ReplyCaps(
+                (int) Math.min(rows, limits.rowsWithLimit()),
+                limitGiven ? limits.bytesWithLimit() : limits.bytes(),
+                "Narrow the query, or pass a higher limit.");
+    }
+
     public int rows() {
         return rows;
     }

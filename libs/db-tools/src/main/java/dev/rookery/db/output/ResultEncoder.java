@@ -1,5 +1,7 @@
 package dev.rookery.db.output;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rookery.engines.Column;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.RowSink;
@@ -12,19 +14,23 @@ import org.jspecify.annotations.Nullable;
 public final class ResultEncoder implements ResultSink {
     // A procedure can return sets in a loop, and even an empty set takes room.
     private static final int MOST_SETS = 200;
+    private static final int FEW_ROWS = 100;
 
-    /** {@code pageSize} is set when the statement was given a LIMIT one above it. */
+    /**
+     * @param pageSize set when the caller pages
+     * @param limited the statement was given a LIMIT one above what is shown
+     */
     public record Options(
             OutputFormat format,
             boolean columnMetadata,
-            @Nullable Integer pageSize) {}
+            @Nullable Integer pageSize,
+            boolean limited) {}
 
     private final Options options;
     private final ReplyCaps caps;
     private final List<RowSet> sets = new ArrayList<>(1);
     private @Nullable RowSetWriter open;
     private long setsLeftOut;
-    private int mostRows;
 
     public ResultEncoder(Options options, ReplyCaps caps) {
         this.options = options;
@@ -36,11 +42,11 @@ public final class ResultEncoder implements ResultSink {
         closeSet();
         if (sets.size() >= MOST_SETS) {
             setsLeftOut++;
-            return new JsonRows(columns, new Options(OutputFormat.JSON, false, 0), caps);
+            return new JsonRows(columns, new Options(OutputFormat.JSON, false, 0, false), caps);
         }
         open = switch (options.format()) {
             case JSON -> new JsonRows(columns, options, caps);
-            case TABLE -> new TextRows(columns, options, caps, new GridLayout());
+            case TABLE -> new TextRows(columns, options, caps, new GridLayout(columns));
             case MARKDOWN -> new TextRows(columns, options, caps, new MarkdownLayout());
             case CSV -> new TextRows(columns, options, caps, new CsvLayout());
         };
@@ -52,9 +58,10 @@ public final class ResultEncoder implements ResultSink {
         return sets;
     }
 
-    /** Of the largest finished set. */
-    public int mostRows() {
-        return mostRows;
+    @Override
+    public int rowsWanted() {
+        int shown = Math.min(caps.rows(), requireNonNullElse(options.pageSize(), Integer.MAX_VALUE));
+        return options.limited() && shown <= FEW_ROWS ? 0 : shown + 1;
     }
 
     public Optional<String> note() {
@@ -66,7 +73,7 @@ public final class ResultEncoder implements ResultSink {
     private void closeSet() {
         if (open != null) {
             sets.add(open.finish());
-            mostRows = Math.max(mostRows, open.rowCount());
+
             open = null;
         }
     }

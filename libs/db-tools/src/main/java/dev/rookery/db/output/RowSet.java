@@ -1,5 +1,6 @@
 package dev.rookery.db.output;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rookery.engines.Column;
 import dev.rookery.tools.EncodedJson;
@@ -17,12 +18,13 @@ import org.jspecify.annotations.Nullable;
 public record RowSet(
         @Nullable List<String> columns,
         @Nullable EncodedJson rows,
-        @Nullable String table,
+        @Nullable EncodedJson table,
         @Nullable Integer rowCount,
         @Nullable List<ColumnMetadata> columnMetadata,
         @Nullable Boolean hasMorePages,
         @Nullable Boolean truncated,
-        @Nullable String note) {
+        @Nullable String note,
+        @JsonIgnore int size) {
 
     public record ColumnMetadata(Column.Type type, Set<Column.Flag> flags) {}
 }

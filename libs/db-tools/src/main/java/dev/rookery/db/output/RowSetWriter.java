@@ -71,6 +71,14 @@ abstract sealed class RowSetWriter implements RowSink permits JsonRows, TextRows
         return !rowTooLarge;
     }
 
+    static boolean isAscii(byte[] bytes, int offset, int length) {
+        int signs = 0;
+        for (int i = offset; i < offset + length; i++) {
+            signs |= bytes[i];
+        }
+        return signs >= 0;
+    }
+
     /** Decodes text, and notes when it is not valid UTF-8. */
     final String decode(byte[] bytes, int offset, int length) {
         String text = new String(bytes, offset, length, UTF_8);

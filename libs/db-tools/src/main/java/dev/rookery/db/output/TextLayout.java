@@ -1,19 +1,20 @@
 package dev.rookery.db.output;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.rookery.tools.EncodedJson;
 
 /** One way of setting rows as text. It keeps the rows of one result set; the first is the header. */
-sealed interface TextLayout permits GridLayout, MarkdownLayout, CsvLayout {
-    /** {@code text} is null for NULL. {@code literal}: a number, a time or hex, rather than someone's words. */
-    record Cell(@Nullable String text, boolean literal, boolean numeric) {}
+interface TextLayout {
+    /** Valid UTF-8, only lent. {@code literal}: a number, a time or hex, rather than someone's words. */
+    void cell(byte[] text, int offset, int length, boolean literal);
 
-    void add(List<Cell> row);
+    void nullCell();
 
-    void removeLast();
+    void endRow();
+
+    void removeLastRow();
 
     /** Of the text as it would be now, in UTF-8. */
     long size();
 
-    String text();
+    EncodedJson text();
 }

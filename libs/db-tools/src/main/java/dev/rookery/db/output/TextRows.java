@@ -1,31 +1,36 @@
 package dev.rookery.db.output;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rookery.engines.Column;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns values into the cells of a text layout. */
 final class TextRows extends RowSetWriter {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
-    private static final Pattern SIGNED_DIGITS = Pattern.compile("-?[\\d.:]+");
 
     private final TextLayout layout;
-    private List<TextLayout.Cell> row = new ArrayList<>();
+    private int column;
 
     TextRows(List<Column> columns, ResultEncoder.Options options, ReplyCaps caps, TextLayout layout) {
         super(columns, options, caps);
         this.layout = layout;
-        layout.add(columns.stream()
-                .map(column -> new TextLayout.Cell(column.label(), false, false))
-                .toList());
+        columns.forEach(each -> add(each.label(), false));
+        layout.endRow();
     }
 
     @Override
     public void nullValue() {
-        add(null, true);
+        column++;
+        layout.nullCell();
+    }
+
+    @Override
+    public void bool(boolean value) {
+        add(Boolean.toString(value), true);
     }
 
     @Override
@@ -57,12 +62,14 @@ final class TextRows extends RowSetWriter {
 
     @Override
     public void text(byte[] bytes, int offset, int length) {
-        String text = fits(length) ? decode(bytes, offset, length) : "";
-        // SQLite lets any text into a column of any type, so the type alone does not make it a number.
-        add(
-                text,
-                (type() == Column.Type.DECIMAL || type() == Column.Type.TIME)
-                        && SIGNED_DIGITS.matcher(text).matches());
+        if (!fits(length)) {
+            nullValue();
+        } else if (isAscii(bytes, offset, length)) {
+            layout.cell(bytes, offset, length, isNegativeQuantity(bytes, offset, length));
+            column++;
+        } else {
+            add(decode(bytes, offset, length), false);
+        }
     }
 
     @Override
@@ -72,18 +79,18 @@ final class TextRows extends RowSetWriter {
 
     @Override
     void openRow() {
-        row = new ArrayList<>();
+        column = 0;
     }
 
     @Override
     long closeRow() {
-        layout.add(row);
+        layout.endRow();
         return layout.size();
     }
 
     @Override
     void dropRow() {
-        layout.removeLast();
+        layout.removeLastRow();
     }
 
     @Override
@@ -97,14 +104,23 @@ final class TextRows extends RowSetWriter {
             @Nullable Boolean hasMorePages,
             @Nullable Boolean truncated,
             @Nullable String note) {
-        return new RowSet(null, null, layout.text(), rowCount(), metadata, hasMorePages, truncated, note);
+        return new RowSet(
+                null, null, layout.text().asString(), rowCount(), metadata, hasMorePages, truncated, note, rowCount());
     }
 
-    private Column.Type type() {
-        return columns().get(row.size()).type();
+    // SQLite lets any text into a column of any type, so the type alone does not make it a number.
+    private boolean isNegativeQuantity(byte[] bytes, int offset, int length) {
+        if (length == 0 || bytes[offset] != '-') {
+            return false;
+        }
+        Column.Type type = columns().get(column).type();
+        return (type.isNumeric() || type == Column.Type.TIME)
+                && new String(bytes, offset, length, US_ASCII).matches("-[\\d.:]+");
     }
 
-    private void add(@Nullable String text, boolean literal) {
-        row.add(new TextLayout.Cell(text, literal, type().isNumeric()));
+    private void add(String text, boolean literal) {
+        byte[] bytes = text.getBytes(UTF_8);
+        layout.cell(bytes, 0, bytes.length, literal);
+        column++;
     }
 }

@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 class ResultEncoderTest {
     private static RowSet encode(OutputFormat format, int byteCap, List<Consumer<RowSink>> values) {
         ReplyCaps caps = ReplyCaps.of(new Settings.Limits(1_000, byteCap, 1, 1, 1, 1), false);
-        ResultEncoder encoder = new ResultEncoder(new ResultEncoder.Options(format, false, null), caps);
+        ResultEncoder encoder = new ResultEncoder(new ResultEncoder.Options(format, false, null, false), caps);
         RowSink sink = encoder.startResultSet(List.of(new Column("v", Column.Type.STRING, Set.of())));
         for (Consumer<RowSink> value : values) {
             if (sink.startRow(0)) {
@@ -76,8 +76,8 @@ class ResultEncoderTest {
         for (OutputFormat format : List.of(OutputFormat.TABLE, OutputFormat.MARKDOWN)) {
             RowSet set = encode(format, cap, texts(words));
 
-            assertThat(set.table().getBytes(UTF_8).length).isLessThanOrEqualTo(cap);
-            assertThat(set.table().lines().filter(line -> line.startsWith("| ") && !line.startsWith("| ---")))
+            assertThat(set.table().toString().getBytes(UTF_8).length).isLessThanOrEqualTo(cap);
+            assertThat(set.table().toString().lines().filter(line -> line.startsWith("|") && !line.startsWith("|---")))
                     .hasSize(1 + set.rowCount());
             assertThat(set.truncated() != null).isEqualTo(set.rowCount() < words.size());
         }

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * A foreign key, with what must be known of the table that holds it.
  *
  * @param highestOrdinal the position, from 1, of the key's last column in its table
- * @param primaryKey of the table that holds the key
+ * @param isPrimaryKey its columns are the whole primary key of its table
  */
 public record ForeignKey(
         String name,
@@ -16,7 +16,7 @@ public record ForeignKey(
         String table,
         List<String> columns,
         int highestOrdinal,
-        Set<String> primaryKey,
+        boolean isPrimaryKey,
         String referencedSchema,
         String referencedTable,
         List<String> referencedColumns) {
@@ -40,8 +40,7 @@ public record ForeignKey(
 
     /** The key as the table that it points at sees it. */
     public Reference incoming(Set<String> referencedPrimaryKey) {
-        boolean oneToOne =
-                primaryKey.equals(Set.copyOf(columns)) && referencedPrimaryKey.equals(Set.copyOf(referencedColumns));
+        boolean oneToOne = isPrimaryKey && referencedPrimaryKey.equals(Set.copyOf(referencedColumns));
         return new Reference(
                 highestOrdinal + 1000,
                 table,

@@ -3,6 +3,7 @@ package dev.rookery.engines.catalog;
 import dev.rookery.engines.ExactInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The definition of one object. */
 public sealed interface ObjectDetails {
@@ -26,6 +27,43 @@ public sealed interface ObjectDetails {
             Basic basic,
             List<RoutineParameter> parameters,
             @Nullable String returns) implements ObjectDetails {}
+
+    /** Routines that share a name. */
+    record Overloads(Basic basic, List<Signature> overloads) implements ObjectDetails {}
+
+    record Signature(
+            List<RoutineParameter> parameters, @Nullable String returns) {}
+
+    /** A ClickHouse table. {@code indexes} is null when the account may not see them. */
+    record ColumnStore(
+            Basic basic,
+            List<TableColumn> columns,
+            StorageFacts details,
+            @Nullable List<Index> indexes) implements ObjectDetails {}
+
+    record StorageFacts(String engine, String partitionKey, String sortingKey, String primaryKey, String samplingKey) {}
+
+    /** A MongoDB collection, as a sample of its documents shows it. */
+    record DocumentCollection(
+            Basic basic,
+            int sampled,
+            List<SampledField> fields,
+            @Nullable JsonNode validator,
+            List<JsonNode> indexes) implements ObjectDetails {}
+
+    record SampledField(String name, List<String> types, int percentPresent) {}
+
+    record Key(Basic basic, KeyFacts details) implements ObjectDetails {}
+
+    /** {@code ttl} is in seconds, and -1 for a key that does not expire. */
+    record KeyFacts(
+            String type,
+            long ttl,
+            @Nullable Long length,
+            @Nullable String encoding,
+            @Nullable Long memory) {}
+
+    record SearchIndex(Basic basic, JsonNode mapping) implements ObjectDetails {}
 
     record Sequence(Basic basic, SequenceFacts details) implements ObjectDetails {}
 

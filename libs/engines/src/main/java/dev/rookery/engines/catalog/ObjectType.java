@@ -1,10 +1,13 @@
 package dev.rookery.engines.catalog;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.rookery.contracts.tool.Alias;
 import java.util.Locale;
 
 /** The kinds of object in a schema. */
 public enum ObjectType {
+    /** Also what another engine has in place of tables. */
+    @Alias({"collection", "key"})
     TABLE,
     VIEW,
     SEQUENCE,

@@ -11,15 +11,17 @@ import java.util.stream.Stream;
 
 /** The keys of one table as an engine found them, and what follows from them on every engine. */
 public record TableKeys(
-        List<Index> indexes, List<ForeignKey> outgoing, List<ForeignKey> incoming, List<String> checkNames) {
-    /** The name of the primary key's index. */
-    public static final String PRIMARY = "PRIMARY";
+        String primaryName,
+        List<Index> indexes,
+        List<ForeignKey> outgoing,
+        List<ForeignKey> incoming,
+        List<String> checkNames) {
 
-    public static final TableKeys NONE = new TableKeys(List.of(), List.of(), List.of(), List.of());
+    public static final TableKeys NONE = new TableKeys("", List.of(), List.of(), List.of(), List.of());
 
     public Set<String> primaryKey() {
         return indexes.stream()
-                .filter(index -> index.name().equals(PRIMARY))
+                .filter(index -> index.name().equals(primaryName))
                 .flatMap(index -> index.columns().stream())
                 .collect(Collectors.toSet());
     }
@@ -28,7 +30,7 @@ public record TableKeys(
     public boolean isUnique(String column) {
         return indexes.stream()
                 .anyMatch(index -> index.unique()
-                        && !index.name().equals(PRIMARY)
+                        && !index.name().equals(primaryName)
                         && index.columns().equals(List.of(column)));
     }
 
@@ -47,7 +49,7 @@ public record TableKeys(
         List<Constraint> constraints = new ArrayList<>();
         for (Index index : indexes) {
             if (index.unique()) {
-                String type = index.name().equals(PRIMARY) ? "PRIMARY KEY" : "UNIQUE";
+                String type = index.name().equals(primaryName) ? "PRIMARY KEY" : "UNIQUE";
                 index.columns().forEach(column -> constraints.add(new Constraint(index.name(), type, column)));
             }
         }

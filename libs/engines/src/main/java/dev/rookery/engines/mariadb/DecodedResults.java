@@ -27,7 +27,8 @@ final class DecodedResults implements RawResults {
 
     /** The two ways to end a query early. */
     interface Stopper {
-        void ask();
+        /** Returns false, and asks nothing, if the query may be changing data. */
+        boolean ask();
 
         /** Hangs up, unless that would cost a transaction. Returns whether it did. */
         boolean insist();
@@ -37,7 +38,7 @@ final class DecodedResults implements RawResults {
 
     private final StatementShape shape;
     private final ResultSink sink;
-    private final @Nullable Stopper stop;
+    private @Nullable Stopper stop;
     private @Nullable Open open;
     private boolean declined;
     private long declinedAt;
@@ -66,8 +67,7 @@ final class DecodedResults implements RawResults {
     String note(boolean endedEarly) {
         StringJoiner note = new StringJoiner(" ");
         if (endedEarly) {
-            note.add(
-                    "The query was stopped on the server after the cut, which undid any change that its functions had made.");
+            note.add("The query was stopped on the server after the cut.");
         }
         if (hungUp) {
             note.add("That took ending the session; the next call opens a new one.");
@@ -117,8 +117,8 @@ final class DecodedResults implements RawResults {
             declined = true;
             declinedAt = System.nanoTime();
         } else if (stop != null && !stopped && System.nanoTime() - declinedAt > PATIENCE_NANOS) {
-            stopped = true;
-            stop.ask();
+            stopped = stop.ask();
+            stop = stopped ? stop : null;
         } else if (stop != null && stopped && !hungUp && System.nanoTime() - declinedAt > INSIST_NANOS) {
             hungUp = stop.insist();
         }

@@ -1,6 +1,6 @@
 package dev.rookery.engines.mariadb;
 
-import dev.rookery.engines.DatabaseSession;
+import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
 import dev.rookery.sql.Dialect;
 import java.util.Collection;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Queries on information_schema that give the same answer whatever the session's settings. */
 final class InformationSchema {
-    private final DatabaseSession session;
+    private final SqlSession session;
 
     /** A WHERE clause with the values of its placeholders. */
     record Filter(String sql, List<String> values) {
@@ -21,6 +21,10 @@ final class InformationSchema {
          * instead of scanning, but ignores case even where two names differ by nothing else.
          */
         Filter exactly(String column, String name) {
+            // No name holds a character beyond three bytes, and the server would not even compare with one.
+            if (name.codePoints().anyMatch(Character::isSupplementaryCodePoint)) {
+                return and("FALSE");
+            }
             return and(
                     "%1$s = ? AND (@@lower_case_table_names > 0 OR CAST(%1$s AS BINARY) = CAST(? AS BINARY))"
                             .formatted(column),
@@ -41,7 +45,7 @@ final class InformationSchema {
         }
     }
 
-    InformationSchema(DatabaseSession session) {
+    InformationSchema(SqlSession session) {
         this.session = session;
     }
 
@@ -58,11 +62,8 @@ final class InformationSchema {
 
     /** A sequence is a table of one row. Reading it works on every version and does not advance it. */
     TextRow sequence(String schema, String name) {
-        return TextRow.query(session, "SELECT * FROM %s.%s LIMIT 1".formatted(quote(schema), quote(name)))
+        return TextRow.query(
+                        session, "SELECT * FROM %s.%s LIMIT 1".formatted(session.quote(schema), session.quote(name)))
                 .getFirst();
-    }
-
-    private static String quote(String name) {
-        return "`" + name.replace("`", "``") + "`";
     }
 }

@@ -2,15 +2,19 @@ package dev.rookery.engines.mariadb;
 
 import static dev.rookery.engines.mariadb.InformationSchema.Filter.ALL;
 
-import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.ExactInteger;
+import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
 import dev.rookery.engines.catalog.Catalog;
+import dev.rookery.engines.catalog.Glob;
+import dev.rookery.engines.catalog.IndexOutline;
 import dev.rookery.engines.catalog.ObjectDetails;
 import dev.rookery.engines.catalog.ObjectDetails.Basic;
 import dev.rookery.engines.catalog.ObjectSummary;
 import dev.rookery.engines.catalog.ObjectType;
+import dev.rookery.engines.catalog.Outlines;
 import dev.rookery.engines.catalog.SchemaInfo;
+import dev.rookery.engines.catalog.TableOutline;
 import dev.rookery.engines.mariadb.InformationSchema.Filter;
 import java.math.BigInteger;
 import java.util.List;
@@ -24,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class MariaDbCatalog implements Catalog {
     private static final Set<String> SYSTEM_SCHEMAS = Set.of("mysql", "performance_schema", "sys");
 
+    private final SqlSession session;
     private final InformationSchema server;
 
     /** Where information_schema lists one type of object. */
@@ -56,7 +61,8 @@ final class MariaDbCatalog implements Catalog {
         }
     }
 
-    MariaDbCatalog(DatabaseSession session) {
+    MariaDbCatalog(SqlSession session) {
+        this.session = session;
         server = new InformationSchema(session);
     }
 
@@ -69,7 +75,7 @@ final class MariaDbCatalog implements Catalog {
     }
 
     @Override
-    public List<ObjectSummary> objects(String schema, ObjectType type) {
+    public List<ObjectSummary> objects(String schema, ObjectType type, Glob pattern) {
         Listing listing = Listing.of(type);
         List<TextRow> rows = server.select(
                 "%s AS name, %s AS remark".formatted(listing.nameColumn(), listing.commentColumn()),
@@ -110,6 +116,46 @@ final class MariaDbCatalog implements Catalog {
                         case EVENT -> event(basic, row);
                     };
                 });
+    }
+
+    @Override
+    public Optional<String> currentSchema() {
+        return Optional.ofNullable(
+                TextRow.query(session, "SELECT DATABASE() AS name").getFirst().optional("name"));
+    }
+
+    @Override
+    public List<TableOutline> outlines(String schema, Glob pattern) {
+        Filter tables = ALL.exactly("TABLE_SCHEMA", schema);
+        return Outlines.tables(
+                schema,
+                server.select(
+                        "TABLE_NAME AS rel, TABLE_TYPE LIKE '%VIEW' AS is_view, IF(TABLE_TYPE = 'VIEW', '', TABLE_COMMENT) AS remark",
+                        "TABLES", tables.and("TABLE_TYPE <> 'SEQUENCE'"), "1"),
+                server.select(
+                        "TABLE_NAME AS rel, COLUMN_NAME AS col, COLUMN_TYPE AS datatype, IS_NULLABLE = 'NO' AS not_null, COLUMN_KEY = 'PRI' AS is_primary, COLUMN_COMMENT AS remark",
+                        "COLUMNS",
+                        tables,
+                        "ORDINAL_POSITION"),
+                server.select(
+                        "TABLE_NAME AS rel, COLUMN_NAME AS col, REFERENCED_TABLE_SCHEMA AS ref_schema, REFERENCED_TABLE_NAME AS ref_rel, REFERENCED_COLUMN_NAME AS ref_col",
+                        "KEY_COLUMN_USAGE",
+                        tables.and("REFERENCED_TABLE_NAME IS NOT NULL"),
+                        "1"));
+    }
+
+    @Override
+    public List<IndexOutline> indexes(String schema) {
+        return Outlines.indexes(server.select(
+                "TABLE_NAME AS rel, INDEX_NAME AS idx, NON_UNIQUE = 0 AS is_unique, INDEX_TYPE AS method, COLUMN_NAME AS col",
+                "STATISTICS",
+                ALL.exactly("TABLE_SCHEMA", schema),
+                "SEQ_IN_INDEX"));
+    }
+
+    @Override
+    public String export(String schema) {
+        return new MariaDbExport(session, this, schema).script();
     }
 
     private static SchemaInfo.Kind kind(String schema) {

@@ -23,6 +23,9 @@ import org.mariadb.jdbc.NonRegisteringDriver;
  */
 public final class MariaDbConnector {
     private static final int ACCESS_DENIED = 1045;
+    private static final int TOO_MANY_CONNECTIONS = 1040;
+    private static final int USER_CONNECTIONS = 1203;
+    private static final int USER_LIMIT = 1226;
     private static final int SCHEMA_DENIED = 1044;
     private static final int UNKNOWN_SCHEMA = 1049;
 
@@ -48,7 +51,7 @@ public final class MariaDbConnector {
         Severance severance = new Severance();
         // The driver's timeout is per read, and it has none on a Unix socket.
         CompletableFuture<Boolean> late = new CompletableFuture<Boolean>()
-                .completeOnTimeout(true, options.connectTimeout().toMillis(), TimeUnit.MILLISECONDS);
+                .completeOnTimeout(true, endpoint.uri().connectTimeout().toMillis(), TimeUnit.MILLISECONDS);
         late.thenRun(severance::sever);
         try (Severance.Use use = severance.use();
                 Severance.Use capture = SeverableSockets.captureFor(severance)) {
@@ -66,7 +69,7 @@ public final class MariaDbConnector {
             severance.close();
             throw loginFailure(
                     endpoint,
-                    timedOut ? "no answer in " + options.connectTimeout().toMillis() + " ms" : reason(e),
+                    timedOut ? "no answer in " + endpoint.uri().connectTimeout().toMillis() + " ms" : reason(e),
                     e);
         } finally {
             late.cancel(false);
@@ -79,11 +82,16 @@ public final class MariaDbConnector {
         Properties properties = new Properties();
         properties.put("user", uri.user().isEmpty() ? System.getProperty("user.name") : uri.user());
         properties.put("password", endpoint.password().reveal());
-        properties.put("connectTimeout", Long.toString(options.connectTimeout().toMillis()));
+        properties.put(
+                "connectTimeout", Long.toString(endpoint.uri().connectTimeout().toMillis()));
         properties.put("socketFactory", SeverableSockets.class.getName());
         properties.put("allowLocalInfile", "false");
         properties.put("useAffectedRows", "true");
         properties.put("jdbcCompliantTruncation", "false");
+        // The driver logs in with IGNORE_SPACE, which makes words such as POSITION reserved.
+        properties.put(
+                "initSql",
+                "SET sql_mode = IF(FIND_IN_SET('IGNORE_SPACE', @@GLOBAL.sql_mode), @@sql_mode, REPLACE(@@sql_mode, 'IGNORE_SPACE', ''))");
         // A redirect would lead to a server that is not on the allow-list.
         properties.put("permitRedirect", "false");
         // MySQL's login needs the server's key wherever the URI permits a link without TLS.
@@ -101,7 +109,7 @@ public final class MariaDbConnector {
                 builder.localSocket(path)
                         .addresses(HostAddress.localSocket(path))
                         .build();
-            case Address.LocalFile file -> throw new IllegalStateException("Not a server: " + uri);
+            default -> throw new IllegalStateException("Not a server: " + uri);
         };
     }
 
@@ -118,6 +126,8 @@ public final class MariaDbConnector {
         String advice = switch (error == null ? 0 : error.errorCode()) {
             case ACCESS_DENIED ->
                 "Check the account, and store its password with `rookery setup --addConnection=<uri>`.";
+            case TOO_MANY_CONNECTIONS, USER_LIMIT, USER_CONNECTIONS ->
+                "The server or the account is at its limit of connections. End one with db.close, or wait.";
             case SCHEMA_DENIED, UNKNOWN_SCHEMA -> "Check that the schema exists and that the account may use it.";
             default ->
                 "Check that the server is running and that the URI's address and TLS options fit it, then try again.";

@@ -1,13 +1,17 @@
 package dev.rookery.engines.mariadb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.engines.DatabaseSession;
+import dev.rookery.engines.Backstop;
 import dev.rookery.engines.Outcome;
 import dev.rookery.engines.ResultSink;
+import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
+import dev.rookery.engines.StatementFailure;
 import dev.rookery.engines.TextRow;
 import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.engines.mariadb.wire.RawConnection;
@@ -18,18 +22,23 @@ import dev.rookery.sql.StatementShape;
 import dev.rookery.sql.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.client.Context;
 import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** A session on MariaDB or MySQL. */
-public final class MariaDbSession implements DatabaseSession {
+public final class MariaDbSession implements SqlSession {
     private static final Logger LOG = Logger.getLogger(MariaDbSession.class.getName());
     private static final String UTF8 = "utf8mb4";
     private static final String SQL_MODE = "sql_mode";
@@ -40,34 +49,73 @@ public final class MariaDbSession implements DatabaseSession {
     private static final Set<String> QUOTING_MODES =
             Set.of("ANSI_QUOTES", "NO_BACKSLASH_ESCAPES", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL");
 
-    private final Endpoint endpoint;
+    private final Object target;
+    private final boolean readOnly;
     private final MariaDbConnector.Link link;
+    private final SideChannel side;
     private final RawConnection raw;
+    private final Context context;
     private final Dialect dialect;
-    private final long threadId;
     // Kept current by the server, which reports each change with the statement that made it.
     private final Map<String, String> variables = new HashMap<>();
+    // What gives a borrowed connection back as it was found; null for a connection of our own.
+    private @Nullable List<String> undo;
     private Syntax syntax;
-    private boolean mayBeWritable;
+    private Duration timeout = Duration.ZERO;
+    private byte[] readOnlySettings;
 
-    private MariaDbSession(Endpoint endpoint, MariaDbConnector.Link link) {
-        this.endpoint = endpoint;
+    private MariaDbSession(Object target, boolean readOnly, MariaDbConnector.Link link, SideChannel side) {
+        this.target = target;
+        this.readOnly = readOnly;
         this.link = link;
+        this.side = side;
         raw = new RawConnection(link.connection());
-        threadId = link.connection().getThreadId();
-        dialect = link.connection().getContext().getVersion().isMariaDBServer() ? Dialect.MARIADB : Dialect.MYSQL;
+        context = link.connection().getContext();
+        dialect = context.getVersion().isMariaDBServer() ? Dialect.MARIADB : Dialect.MYSQL;
         syntax = Syntax.of(dialect);
+        readOnlySettings = readOnlySettings();
     }
 
-    public static DatabaseSession open(Endpoint endpoint) {
-        MariaDbSession session = new MariaDbSession(endpoint, MariaDbConnector.link(endpoint, Map.of()));
+    public static SqlSession open(Endpoint endpoint) {
+        MariaDbConnector.Link link = MariaDbConnector.link(endpoint, Map.of());
+        MariaDbSession session = new MariaDbSession(
+                endpoint.uri(),
+                endpoint.readOnly(),
+                link,
+                SideChannel.of(endpoint, link.connection().getThreadId()));
         try {
-            session.prepareSession();
+            session.run("SET SESSION session_track_system_variables = '%s'"
+                    .formatted(String.join(",", SQL_MODE, CLIENT_CHARSET, CONNECTION_CHARSET, RESULTS_CHARSET)));
+            session.adoptMode(session.run("SELECT @@SESSION.sql_mode AS mode LIMIT 1")
+                    .getFirst()
+                    .text("mode"));
             return session;
         } catch (RuntimeException e) {
             session.close();
             throw e;
         }
+    }
+
+    public static SqlSession borrow(Connection pooled, boolean readOnly) throws SQLException {
+        org.mariadb.jdbc.Connection connection = pooled.unwrap(org.mariadb.jdbc.Connection.class);
+        Severance severance = new Severance();
+        MariaDbSession session = new MariaDbSession(
+                "the database", readOnly, new MariaDbConnector.Link(connection, severance), SideChannel.of(connection));
+        severance.own(() -> Thread.startVirtualThread(session::abort));
+        String access = session.readOnlyVariable();
+        String limit = session.timeLimitVariable();
+        TextRow found = session.run("SELECT @@sql_mode AS mode, @@%s AS access, @@%s AS time_limit LIMIT 1"
+                        .formatted(access, limit))
+                .getFirst();
+        session.undo = new ArrayList<>(List.of("SET sql_mode = '%s', %s = %s, %s = %s"
+                .formatted(found.text("mode"), access, found.text("access"), limit, found.text("time_limit"))));
+        session.adoptMode(found.text("mode"));
+        return session;
+    }
+
+    @Override
+    public DatabaseKind kind() {
+        return DatabaseKind.MARIADB;
     }
 
     @Override
@@ -81,7 +129,11 @@ public final class MariaDbSession implements DatabaseSession {
     }
 
     @Override
-    public void startCall() {
+    public void startCall(Duration callTimeout) {
+        if (!callTimeout.equals(timeout)) {
+            timeout = callTimeout;
+            readOnlySettings = readOnlySettings();
+        }
         // A dump may name its own character set, but the next call's text is UTF-8 again.
         if (!isUtf8(CLIENT_CHARSET) || !isUtf8(CONNECTION_CHARSET)) {
             run("SET NAMES " + UTF8);
@@ -90,14 +142,19 @@ public final class MariaDbSession implements DatabaseSession {
 
     @Override
     public Outcome execute(SqlStatement statement, ResultSink results) {
-        if (mayBeWritable) {
-            enforceReadOnly();
+        StatementShape shape = statement.shape();
+        if (statement.parameters().isEmpty() && shape.placeholderCount() > 0) {
+            throw StatementFailure.parameterCount(shape.placeholderCount(), 0);
         }
         if (!isUtf8(RESULTS_CHARSET)) {
             run("SET " + RESULTS_CHARSET + " = " + UTF8);
         }
+        if (readOnly) {
+            // Each time, since a stored function can switch the session to read-write for the statement after its own.
+            raw.sendFirst(readOnlySettings);
+        }
         DecodedResults decoded =
-                new DecodedResults(statement.shape(), results, statement.shape().isPlainQuery() ? new Stopper() : null);
+                new DecodedResults(shape, results, shape.isPlainQuery() ? new Stopper(statement) : null);
         Reply reply;
         try {
             reply = send(statement, decoded);
@@ -105,10 +162,41 @@ public final class MariaDbSession implements DatabaseSession {
             if (decoded.stopped() && (e.getErrorCode() == ServerErrors.INTERRUPTED || decoded.hungUp())) {
                 return new Outcome(0, 0, List.of(), decoded.note(true));
             }
-            throw failure(e, statement);
+            throw ServerErrors.translate(e, statement, target);
         }
         List<Outcome.Warning> warnings = reply.warningCount() == 0 ? List.of() : warnings();
         return new Outcome(reply.affectedRows(), reply.warningCount(), warnings, decoded.note(false));
+    }
+
+    @Override
+    public Outcome explain(SqlStatement statement, boolean analyze, ResultSink results) {
+        return execute(
+                statement.prefixed(
+                        !analyze ? "EXPLAIN " : dialect == Dialect.MARIADB ? "ANALYZE " : "EXPLAIN ANALYZE ", syntax),
+                results);
+    }
+
+    @Override
+    public void useSchema(String schema) {
+        Optional<String> before = undo == null ? Optional.empty() : catalog().currentSchema();
+        if (undo != null && before.isEmpty()) {
+            throw StatementFailure.unsupported(
+                    "The application's connections have no schema to return to.", "Write schema.table instead.");
+        }
+        run("USE " + quote(schema));
+        before.ifPresent(name -> requireNonNull(undo).add("USE " + quote(name)));
+    }
+
+    @Override
+    public String quote(String name) {
+        return "`" + name.replace("`", "``") + "`";
+    }
+
+    @Override
+    public Product product() {
+        return new Product(
+                dialect.name().toLowerCase(Locale.ROOT),
+                run("SELECT VERSION() AS v LIMIT 1").getFirst().text("v"));
     }
 
     @Override
@@ -118,11 +206,10 @@ public final class MariaDbSession implements DatabaseSession {
 
     @Override
     public void interrupt() {
-        try (Connection second = MariaDbConnector.connect(endpoint, Map.of("socketTimeout", "5000"));
-                Statement statement = second.createStatement()) {
-            statement.execute("KILL QUERY " + threadId);
+        try {
+            side.killQuery();
         } catch (SQLException | RookeryException e) {
-            LOG.warning("A statement on %s could not be stopped: %s".formatted(endpoint.uri(), e.getMessage()));
+            LOG.warning("A statement on %s could not be stopped: %s".formatted(target, e.getMessage()));
         }
     }
 
@@ -139,6 +226,10 @@ public final class MariaDbSession implements DatabaseSession {
     @Override
     @SuppressWarnings("try")
     public void close() {
+        if (undo != null && isOpen()) {
+            undo.forEach(this::run);
+            return;
+        }
         try (Severance.Use use = link.severance().use()) {
             link.connection().close();
         } catch (SQLException e) {
@@ -146,28 +237,41 @@ public final class MariaDbSession implements DatabaseSession {
         }
     }
 
-    private void prepareSession() {
-        String readOnlyVariable =
-                link.connection().getContext().canUseTransactionIsolation() ? "transaction_read_only" : "tx_read_only";
-        String tracked =
-                String.join(",", SQL_MODE, CLIENT_CHARSET, CONNECTION_CHARSET, RESULTS_CHARSET, readOnlyVariable);
-        run("SET SESSION session_track_system_variables = '" + tracked + "'");
-        track(Map.of(
-                SQL_MODE,
-                run("SELECT @@SESSION.sql_mode AS mode LIMIT 1").getFirst().text("mode")));
-        if (endpoint.readOnly()) {
-            enforceReadOnly();
+    private void abort() {
+        try {
+            link.connection().abort(Runnable::run);
+        } catch (SQLException e) {
+            LOG.warning("A connection could not be aborted: " + e.getMessage());
         }
     }
 
-    private void enforceReadOnly() {
-        String mode = Stream.of(sqlMode().split(","))
-                .filter(name -> name.matches("\\w+") && !QUOTING_MODES.contains(name))
+    /** On a read-only session the server must end strings where the guard does, whatever its own default. */
+    private void adoptMode(String found) {
+        String mode = Stream.of(found.split(","))
+                .filter(name -> !readOnly || !QUOTING_MODES.contains(name))
                 .collect(Collectors.joining(","));
-        run("SET SESSION sql_mode = '" + mode + "'");
-        run("SET SESSION TRANSACTION READ ONLY");
+        if (!mode.equals(found)) {
+            run("SET SESSION sql_mode = '" + mode + "'");
+        }
         track(Map.of(SQL_MODE, mode));
-        mayBeWritable = false;
+    }
+
+    private String readOnlyVariable() {
+        return context.canUseTransactionIsolation() ? "transaction_read_only" : "tx_read_only";
+    }
+
+    private String timeLimitVariable() {
+        return dialect == Dialect.MARIADB ? "max_statement_time" : "max_execution_time";
+    }
+
+    private byte[] readOnlySettings() {
+        Duration backstop = timeout.isZero() ? timeout : Backstop.after(timeout);
+        return "SET %s=1,%s=%d"
+                .formatted(
+                        readOnlyVariable(),
+                        timeLimitVariable(),
+                        dialect == Dialect.MARIADB ? backstop.toSeconds() : backstop.toMillis())
+                .getBytes(UTF_8);
     }
 
     private Reply send(SqlStatement statement, RawResults results) throws SQLException {
@@ -175,8 +279,11 @@ public final class MariaDbSession implements DatabaseSession {
         if (statement.parameters().isEmpty() && !shape.mayReturnRows()) {
             return exchange(() -> raw.query(statement.sql(), results));
         }
+        // The server misreads values that do not match the placeholders, and even a query can write.
+        boolean countIsSure = shape.isPlainQuery()
+                && shape.placeholderCount() == statement.parameters().size();
         try {
-            return exchange(() -> raw.execute(statement.sql(), statement.parameters(), shape.isPlainQuery(), results));
+            return exchange(() -> raw.execute(statement.sql(), statement.parameters(), countIsSure, results));
         } catch (SQLException e) {
             // The server would not prepare it, so nothing has run.
             if (statement.parameters().isEmpty() && raw.refusedToPrepare() && ServerErrors.cannotBePrepared(e)) {
@@ -199,21 +306,34 @@ public final class MariaDbSession implements DatabaseSession {
             exchange(() -> raw.query(statement.sql(), new DecodedResults(statement.shape(), rows, null)));
             return rows.rows();
         } catch (SQLException e) {
-            throw failure(e, statement);
+            throw ServerErrors.translate(e, statement, target);
         }
     }
 
     private final class Stopper implements DecodedResults.Stopper {
+        private final SqlStatement statement;
+
+        Stopper(SqlStatement statement) {
+            this.statement = statement;
+        }
+
         @Override
-        public void ask() {
+        public boolean ask() {
+            try {
+                if (!readOnly && side.mayCallStoredFunction(statement.sql())) {
+                    return false;
+                }
+            } catch (SQLException | RookeryException unknown) {
+                return false;
+            }
             interrupt();
+            return true;
         }
 
         // MySQL heeds no stop in the middle of a hash join, but it does notice that nobody is listening.
         @Override
         public boolean insist() {
-            boolean inTransaction =
-                    (link.connection().getContext().getServerStatus() & ServerStatus.IN_TRANSACTION) != 0;
+            boolean inTransaction = (context.getServerStatus() & ServerStatus.IN_TRANSACTION) != 0;
             if (!inTransaction) {
                 sever();
             }
@@ -235,8 +355,6 @@ public final class MariaDbSession implements DatabaseSession {
             return reply;
         } catch (SQLException e) {
             replyRead = !ServerErrors.endsTheSession(e);
-            // A failed statement reports no changes, though a stored function in it may have made some.
-            mayBeWritable = endpoint.readOnly();
             throw e;
         } finally {
             if (!replyRead) {
@@ -250,16 +368,10 @@ public final class MariaDbSession implements DatabaseSession {
         if (!changed.isEmpty()) {
             variables.putAll(changed);
             syntax = Syntax.of(dialect, sqlMode());
-            // A stored function can switch the session to read-write for the statement after its own.
-            mayBeWritable = endpoint.readOnly();
         }
     }
 
     private boolean isUtf8(String variable) {
         return variables.getOrDefault(variable, UTF8).equals(UTF8);
-    }
-
-    private RookeryException failure(SQLException e, SqlStatement statement) {
-        return ServerErrors.translate(e, statement, endpoint);
     }
 }

@@ -35,6 +35,7 @@ final class MariaDbTables {
         List<TextRow> incoming = keyColumns(
                 ALL.exactly("REFERENCED_TABLE_SCHEMA", basic.schema()).exactly("REFERENCED_TABLE_NAME", basic.name()));
         TableKeys keys = new TableKeys(
+                "PRIMARY",
                 indexes(basic),
                 foreignKeys(outgoing, columns),
                 foreignKeys(incoming, columnsOfTablesIn(incoming)),
@@ -108,11 +109,12 @@ final class MariaDbTables {
                                     .max()
                                     .orElse(0),
                             distinct(
-                                    holder.stream()
-                                            .filter(column ->
-                                                    column.text("COLUMN_KEY").equals("PRI"))
-                                            .toList(),
-                                    "COLUMN_NAME"),
+                                            holder.stream()
+                                                    .filter(column -> column.text("COLUMN_KEY")
+                                                            .equals("PRI"))
+                                                    .toList(),
+                                            "COLUMN_NAME")
+                                    .equals(Set.copyOf(names)),
                             parts.getFirst().text("REFERENCED_TABLE_SCHEMA"),
                             parts.getFirst().text("REFERENCED_TABLE_NAME"),
                             TextRow.texts(parts, "REFERENCED_COLUMN_NAME")));

@@ -1,7 +1,5 @@
 package dev.rookery.engines.mariadb;
 
-import dev.rookery.access.profile.Endpoint;
-import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.SqlStatement;
@@ -40,37 +38,35 @@ final class ServerErrors {
         return e.getErrorCode() == NOT_PREPARABLE || e.getErrorCode() == TOO_MANY_PREPARED;
     }
 
-    static RookeryException translate(SQLException e, SqlStatement statement, Endpoint endpoint) {
+    static RookeryException translate(SQLException e, SqlStatement statement, Object target) {
         if (e.getCause() instanceof RookeryException ours) {
             return ours;
         }
         if (endsTheSession(e)) {
-            return lostLink(e, statement, endpoint);
+            return lostLink(e, statement, target);
         }
         return StatementFailure.of(
                 String.valueOf(e.getMessage()), e.getErrorCode(), e.getSQLState(), advice(e, statement), e);
     }
 
-    private static RookeryException lostLink(SQLException e, SqlStatement statement, Endpoint endpoint) {
+    private static RookeryException lostLink(SQLException e, SqlStatement statement, Object target) {
         String reason = e.getCause() == null ? e.getMessage() : e.getCause().getMessage();
         String size = statement.sql().length < LARGE_STATEMENT_BYTES
                 ? ""
                 : " It had %d bytes; a server hangs up on one above its max_allowed_packet."
                         .formatted(statement.sql().length);
-        return new RookeryException(
-                new Failure(
-                        ErrorCode.CONNECTION_FAILED,
-                        "The connection to %s was lost: %s".formatted(endpoint.uri(), reason),
-                        "The statement may or may not have taken effect, and an open transaction is rolled back." + size
-                                + " The next call opens a new session.",
-                        e.getErrorCode() > 0 ? new Failure.ServerError(e.getErrorCode(), e.getSQLState()) : null,
-                        null),
-                e);
+        Failure lost = StatementFailure.lostLink(target, reason, true, e).failure();
+        Failure.ServerError error =
+                e.getErrorCode() > 0 ? new Failure.ServerError(e.getErrorCode(), e.getSQLState()) : null;
+        return new RookeryException(new Failure(lost.code(), lost.problem(), lost.advice() + size, error, null), e);
     }
 
     private static String advice(SQLException e, SqlStatement statement) {
         if (LOCAL_FILES_OFF.contains(e.getErrorCode())) {
             return "Rookery keeps LOAD DATA LOCAL off, as it could read outside the allowed paths. Use INSERT statements.";
+        }
+        if (statement.shape().firstWord().equals("SOURCE")) {
+            return "An include is a line of a script, in upper case and with quotes: SOURCE 'path';";
         }
         return switch (e.getErrorCode()) {
             case SYNTAX ->
@@ -79,12 +75,12 @@ final class ServerErrors {
                         : "Correct the statement.";
             case NO_SCHEMA -> "Write schema.table, or run USE first.";
             case UNKNOWN_SCHEMA -> "db.list_schemas shows the schemas.";
-            case UNKNOWN_TABLE -> "db.list_objects shows the tables.";
-            case UNKNOWN_COLUMN -> "db.get_object_details shows the columns.";
+            case UNKNOWN_TABLE -> StatementFailure.SEE_TABLES;
+            case UNKNOWN_COLUMN -> StatementFailure.SEE_COLUMNS;
             case LOCK_WAIT_TIMEOUT -> "Another session holds the lock. Try again when it has finished.";
             case DEADLOCK -> "The whole transaction was rolled back. Run it again from its start.";
-            case READ_ONLY_TRANSACTION -> "This session is read-only. Use a connection that takes writes.";
-            default -> "Remove the cause, then run the statement again.";
+            case READ_ONLY_TRANSACTION -> StatementFailure.READ_ONLY;
+            default -> StatementFailure.TRY_AGAIN;
         };
     }
 }

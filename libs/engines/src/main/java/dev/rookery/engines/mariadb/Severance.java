@@ -1,13 +1,13 @@
 package dev.rookery.engines.mariadb;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.Socket;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one connection from any thread, without blocking. */
 public final class Severance {
-    private @Nullable Socket socket;
+    private @Nullable Closeable socket;
     private @Nullable Thread user;
     private boolean severed;
 
@@ -39,7 +39,7 @@ public final class Severance {
         return this::release;
     }
 
-    synchronized void own(Socket opened) {
+    synchronized void own(Closeable opened) {
         socket = opened;
     }
 

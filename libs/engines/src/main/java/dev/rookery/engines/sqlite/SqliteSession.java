@@ -1,20 +1,21 @@
 package dev.rookery.engines.sqlite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rookery.access.UserPaths;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.uri.Address;
+import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.Outcome;
 import dev.rookery.engines.Parameter;
 import dev.rookery.engines.ResultSink;
+import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
 import dev.rookery.engines.StatementFailure;
 import dev.rookery.engines.TextRow;
 import dev.rookery.engines.catalog.Catalog;
+import dev.rookery.engines.jdbc.JdbcRows;
+import dev.rookery.engines.jdbc.JdbcSession;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.StatementShape;
 import dev.rookery.sql.Syntax;
@@ -22,10 +23,14 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -35,12 +40,19 @@ import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.DB;
 
 /** A session on one SQLite file. It never creates a file and opens no other. */
-public final class SqliteSession implements DatabaseSession {
+public final class SqliteSession implements SqlSession {
+    static final String SCHEMA = "main";
+
     private static final Syntax SYNTAX = Syntax.of(Dialect.SQLITE);
     private static final int LOCK_WAIT_MILLIS = 5_000;
+    private static final int DEFAULT_ATTACHED = 10;
+    private static final String TRANSACTION_GONE = "SQLite has rolled the whole transaction back.";
 
     private final SQLiteConnection connection;
     private final DB database;
+    // What gives a borrowed connection back as it was found; null for a connection of our own.
+    private @Nullable String undo;
+    private boolean inTransaction;
     private boolean open = true;
 
     private SqliteSession(SQLiteConnection connection) {
@@ -48,7 +60,7 @@ public final class SqliteSession implements DatabaseSession {
         database = connection.getDatabase();
     }
 
-    public static DatabaseSession open(Endpoint endpoint) {
+    public static SqlSession open(Endpoint endpoint) {
         Path file = UserPaths.absolute(((Address.LocalFile) endpoint.uri().address()).path());
         if (!Files.isRegularFile(file)) {
             throw cannotOpen(endpoint, "there is no file " + file, new NoSuchFileException(file.toString()));
@@ -76,6 +88,21 @@ public final class SqliteSession implements DatabaseSession {
         }
     }
 
+    public static SqlSession borrow(Connection pooled, boolean readOnly) throws SQLException {
+        SqliteSession session = new SqliteSession(pooled.unwrap(SQLiteConnection.class));
+        session.undo = "PRAGMA query_only = "
+                + TextRow.query(session, "PRAGMA query_only").getFirst().number("query_only");
+        if (readOnly) {
+            TextRow.query(session, "PRAGMA query_only = 1");
+        }
+        return session;
+    }
+
+    @Override
+    public DatabaseKind kind() {
+        return DatabaseKind.SQLITE;
+    }
+
     @Override
     public Syntax syntax() {
         return SYNTAX;
@@ -84,21 +111,45 @@ public final class SqliteSession implements DatabaseSession {
     @Override
     public Outcome execute(SqlStatement statement, ResultSink results) {
         StatementShape shape = statement.shape();
-        // SQLite would run the first and drop the rest in silence.
-        if (shape.hasSecondStatement()) {
-            throw StatementFailure.secondStatement();
-        }
+        requireRunnable(statement);
         try {
             // ATTACH and VACUUM INTO reach files beyond the allow-list. A plain VACUUM attaches a scratch file.
             boolean plainVacuum = shape.firstWord().equals("VACUUM") && !shape.hasTopLevelWord("INTO");
             connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, plainVacuum ? 1 : 0);
             long changesBefore = database.total_changes();
             run(statement, results);
-            return new Outcome(database.total_changes() == changesBefore ? 0 : database.changes(), 0, List.of(), null);
+            long changes = database.total_changes() == changesBefore ? 0 : database.changes();
+            if (Set.of("BEGIN", "SAVEPOINT", "COMMIT", "END", "ROLLBACK", "RELEASE")
+                    .contains(shape.firstWord())) {
+                inTransaction = findsTransaction();
+            }
+            return new Outcome(changes, 0, List.of(), null);
         } catch (SQLException e) {
-            String message = String.valueOf(e.getMessage()).replaceFirst("(?s)^\\[\\w+] [^(]*\\((.*)\\)$", "$1");
-            throw StatementFailure.of(message, e.getErrorCode(), null, advice(e, shape), e);
+            throw failure(e, shape);
         }
+    }
+
+    @Override
+    public Outcome explain(SqlStatement statement, boolean analyze, ResultSink results) {
+        if (analyze) {
+            throw StatementFailure.unsupported("SQLite's plans have no measurements.", "Leave analyze out.");
+        }
+        return execute(statement.prefixed("EXPLAIN QUERY PLAN ", SYNTAX), results);
+    }
+
+    @Override
+    public void useSchema(String schema) {
+        if (!schema.equalsIgnoreCase(SCHEMA)) {
+            throw new RookeryException(
+                    ErrorCode.NOT_FOUND, "A SQLite file has only the schema `main`.", "Leave schema_name out.");
+        }
+    }
+
+    @Override
+    public Product product() {
+        return new Product(
+                "sqlite",
+                TextRow.query(this, "SELECT sqlite_version() AS v").getFirst().text("v"));
     }
 
     @Override
@@ -132,46 +183,104 @@ public final class SqliteSession implements DatabaseSession {
     public synchronized void close() {
         open = false;
         try {
-            connection.close();
+            if (undo == null) {
+                connection.close();
+            } else {
+                TextRow.query(this, undo);
+                connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, DEFAULT_ATTACHED);
+            }
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
     }
 
+    private static void requireRunnable(SqlStatement statement) {
+        StatementShape shape = statement.shape();
+        // SQLite would run the first and drop the rest in silence.
+        if (shape.hasSecondStatement()) {
+            throw StatementFailure.secondStatement();
+        }
+        if (shape.firstWord().isEmpty()) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The text starts no statement.",
+                    "Check that its quotes and comments are closed.");
+        }
+        if (shape.hasTopLevelWord("PRAGMA")
+                && statement.text().toLowerCase(Locale.ROOT).contains("_store_directory")) {
+            throw StatementFailure.unsupported(
+                    "That pragma would have SQLite write to another folder.", "Leave it out.");
+        }
+    }
+
     private void run(SqlStatement statement, ResultSink results) throws SQLException {
         // Always prepared: a plain Statement would also take the driver's own "backup to <file>".
-        try (PreparedStatement prepared = connection.prepareStatement(new String(statement.sql(), UTF_8))) {
+        try (PreparedStatement prepared = connection.prepareStatement(statement.text())) {
             List<Parameter> parameters = statement.parameters();
             int placeholders = prepared.getParameterMetaData().getParameterCount();
             if (placeholders != parameters.size()) {
                 throw StatementFailure.parameterCount(placeholders, parameters.size());
             }
+            JdbcSession.bind(prepared, parameters);
             for (int i = 0; i < placeholders; i++) {
-                switch (parameters.get(i)) {
-                    case Parameter.Null none -> prepared.setObject(i + 1, null);
-                    case Parameter.Whole(long value) -> prepared.setLong(i + 1, value);
-                    case Parameter.Decimal(BigDecimal value) -> prepared.setDouble(i + 1, value.doubleValue());
-                    case Parameter.Text(String value) -> prepared.setString(i + 1, value);
+                // The driver would bind a decimal as text.
+                if (parameters.get(i) instanceof Parameter.Decimal(BigDecimal value)) {
+                    prepared.setDouble(i + 1, real(value));
                 }
             }
             if (prepared.execute()) {
                 try (ResultSet rows = prepared.getResultSet()) {
-                    SqliteRows.stream(rows, results, statement.shape().isPlainQuery());
+                    JdbcRows.stream(
+                            rows,
+                            SqliteTypes::source,
+                            results,
+                            () -> !statement.shape().isPlainQuery());
                 }
             }
         }
     }
 
+    private static double real(BigDecimal value) {
+        if (BigDecimal.valueOf(value.doubleValue()).compareTo(value) != 0 && value.scale() == 0) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "A number in params is beyond SQLite's 64 bits.",
+                    "Pass it as a string.");
+        }
+        return value.doubleValue();
+    }
+
+    /** The driver does not tell, but BEGIN fails inside a transaction and costs nothing outside one. */
+    private boolean findsTransaction() {
+        try (Statement probe = connection.createStatement()) {
+            probe.execute("BEGIN");
+            probe.execute("ROLLBACK");
+            return false;
+        } catch (SQLException nested) {
+            return true;
+        }
+    }
+
+    private RookeryException failure(SQLException e, StatementShape shape) {
+        String message = String.valueOf(e.getMessage()).replaceFirst("(?s)^\\[\\w+] [^(]*\\((.*)\\)$", "$1");
+        boolean transactionLost = inTransaction && !findsTransaction();
+        inTransaction &= !transactionLost;
+        RookeryException failure = StatementFailure.of(
+                message, e.getErrorCode(), null, transactionLost ? TRANSACTION_GONE : advice(e, shape), e);
+        boolean stopped = e.getErrorCode() == SQLiteErrorCode.SQLITE_INTERRUPT.code;
+        return transactionLost && stopped ? StatementFailure.transactionLost(failure, TRANSACTION_GONE) : failure;
+    }
+
     private static String advice(SQLException e, StatementShape shape) {
         if (e.getErrorCode() == SQLiteErrorCode.SQLITE_READONLY.code) {
-            return "The file is open read-only. Use a connection that takes writes.";
+            return StatementFailure.READ_ONLY;
         }
         if (e.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code) {
-            return "Another process holds the lock. Try again when it has finished.";
+            return "Another session holds the lock. Try again when it has finished.";
         }
         return shape.firstWord().equals("ATTACH") || shape.firstWord().equals("VACUUM")
                 ? "A connection opens no file but its own. Add another file with `rookery setup --addConnection`."
-                : "Remove the cause, then run the statement again.";
+                : StatementFailure.TRY_AGAIN;
     }
 
     private static RookeryException cannotOpen(Endpoint endpoint, @Nullable String reason, Exception cause) {

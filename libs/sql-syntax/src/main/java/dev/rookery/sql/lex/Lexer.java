@@ -9,6 +9,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts UTF-8 SQL into tokens as the server does. It allocates nothing per token and accepts any bytes.
@@ -50,6 +51,7 @@ public final class Lexer {
     private final Syntax syntax;
     private final boolean sqlite;
     private final boolean returnEndsComment;
+    private final @Nullable ForeignTokens foreign;
     private int start;
     private int end;
     private int nameAt = -1;
@@ -63,6 +65,9 @@ public final class Lexer {
         this.syntax = syntax;
         this.returnEndsComment = returnEndsComment;
         sqlite = syntax.dialect() == Dialect.SQLITE;
+        foreign = sqlite || syntax.dialect().isMySqlFamily()
+                ? null
+                : new ForeignTokens(text, from, limit, syntax, returnEndsComment);
         start = from;
         end = from;
     }
@@ -142,6 +147,10 @@ public final class Lexer {
         start = at;
         if (at >= limit) {
             return token(TokenType.END, at);
+        }
+        if (foreign != null) {
+            TokenType own = foreign.scan(at);
+            return own == null ? symbol() : token(own, foreign.end());
         }
         int first = text[at];
         if (isWordByte(first)) {

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
 import dev.rookery.sql.lex.Lexer;
-import dev.rookery.sql.lex.SqliteTriggers;
+import dev.rookery.sql.lex.StatementBodies;
 import dev.rookery.sql.lex.TokenType;
 import dev.rookery.sql.script.Piece.Kind;
 import java.util.Arrays;
@@ -33,6 +33,9 @@ public final class Splitter {
         for (int i = 0; i < MARKS.length(); i++) {
             stops[MARKS.charAt(i)] = true;
         }
+        stops['$'] = !syntax.dialect().isMySqlFamily();
+        stops['g'] = syntax.dialect() == Dialect.SQLSERVER;
+        stops['G'] = stops['g'];
         stops[delimiter[0] & 0xFF] = true;
     }
 
@@ -102,8 +105,8 @@ public final class Splitter {
 
     private int findTerminator(byte[] text, int from, int limit) {
         int at = from;
-        if (syntax.dialect() == Dialect.SQLITE && delimiter.length == 1 && delimiter[0] == ';') {
-            at = Math.max(at, SqliteTriggers.bodyEnd(Lexer.ofScript(text, from, limit, syntax)));
+        if (!syntax.dialect().isMySqlFamily() && delimiter.length == 1 && delimiter[0] == ';') {
+            at = Math.max(at, StatementBodies.end(Lexer.ofScript(text, from, limit, syntax), syntax.dialect()));
         }
         Lexer lexer = Lexer.ofScript(text, at, limit, syntax);
         while (true) {
@@ -124,12 +127,31 @@ public final class Splitter {
 
     /** The length of the delimiter, {@code \g} or {@code \G} at this offset; 0 if there is none. */
     private int terminatorLength(byte[] text, int at, int limit) {
+        if (syntax.dialect() == Dialect.SQLSERVER) {
+            return isGoLine(text, at, limit) ? 2 : 0;
+        }
         if (at + delimiter.length <= limit
                 && text[at] == delimiter[0]
                 && Arrays.equals(text, at, at + delimiter.length, delimiter, 0, delimiter.length)) {
             return delimiter.length;
         }
         return at + 1 < limit && text[at] == '\\' && (text[at + 1] | 0x20) == 'g' ? 2 : 0;
+    }
+
+    /** SQL Server runs a script in batches, which may hold semicolons and end at a line that says GO. */
+    private static boolean isGoLine(byte[] text, int at, int limit) {
+        if (at + 2 > limit || !Lexer.spells(text, at, at + 2, "GO")) {
+            return false;
+        }
+        int before = at - 1;
+        while (before >= 0 && (text[before] == ' ' || text[before] == '\t')) {
+            before--;
+        }
+        int after = at + 2;
+        while (after < limit && (text[after] == ' ' || text[after] == '\t')) {
+            after++;
+        }
+        return (before < 0 || Lexer.isBlank(text[before])) && (after == limit || Lexer.isBlank(text[after]));
     }
 
     private static Piece delimiterLine(byte[] text, int from, int limit) {

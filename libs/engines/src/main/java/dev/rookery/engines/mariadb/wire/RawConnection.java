@@ -43,6 +43,7 @@ public final class RawConnection {
     private ReplyReader.@Nullable Prepared spent;
 
     private boolean refusedToPrepare;
+    private byte @Nullable [] prelude;
 
     private interface Request {
         void write(Writer writer) throws IOException;
@@ -57,6 +58,11 @@ public final class RawConnection {
         replies = new ReplyReader(client.getContext());
     }
 
+    /** Has a SET statement go ahead of the next command, in the same packet. If it fails, the connection is closed. */
+    public void sendFirst(byte[] setting) {
+        prelude = setting;
+    }
+
     /** Runs a statement in the text protocol, in which the server rounds FLOAT values to six digits. */
     public Reply query(byte[] sql, RawResults results) throws SQLException {
         return exchange(writer -> writeSql(writer, QUERY, sql), reader -> replies.readResults(reader, false, results));
@@ -65,12 +71,12 @@ public final class RawConnection {
     /**
      * Prepares and runs a statement in the binary protocol, in which every value is exact.
      *
-     * @param harmless it changes nothing, so it may be sent before the server has confirmed its placeholders
+     * @param countIsSure its parameters are known to match, so it may be sent before the server has confirmed its placeholders
      */
-    public Reply execute(byte[] sql, List<Parameter> parameters, boolean harmless, RawResults results)
+    public Reply execute(byte[] sql, List<Parameter> parameters, boolean countIsSure, RawResults results)
             throws SQLException {
         refusedToPrepare = true;
-        if (harmless && client.getContext().getVersion().isMariaDBServer()) {
+        if (countIsSure && client.getContext().getVersion().isMariaDBServer()) {
             return exchange(
                     writer -> {
                         writeSql(writer, PREPARE, sql);
@@ -186,6 +192,7 @@ public final class RawConnection {
         for (Parameter parameter : parameters) {
             switch (parameter) {
                 case Parameter.Null none -> {}
+                case Parameter.Truth(boolean value) -> writer.writeLong(value ? 1 : 0);
                 case Parameter.Whole(long value) -> writer.writeLong(value);
                 case Parameter.Decimal(BigDecimal value)
                 when fitsDecimal(value) -> writeText(writer, value.toPlainString());
@@ -198,6 +205,7 @@ public final class RawConnection {
     private static int typeOf(Parameter parameter) {
         return switch (parameter) {
             case Parameter.Null none -> ColumnDefinition.NULL;
+            case Parameter.Truth truth -> ColumnDefinition.LONG_LONG;
             case Parameter.Whole whole -> ColumnDefinition.LONG_LONG;
             case Parameter.Decimal(BigDecimal value) ->
                 fitsDecimal(value) ? ColumnDefinition.DECIMAL : ColumnDefinition.DOUBLE;
@@ -242,6 +250,10 @@ public final class RawConnection {
                 writer.flushPipeline();
                 spent = null;
             }
+            if (prelude != null) {
+                writeSql(writer, QUERY, prelude);
+                writer.flushPipeline();
+            }
             request.write(writer);
             writer.flush();
             return 1;
@@ -264,6 +276,10 @@ public final class RawConnection {
                 ClientMessage message,
                 Consumer<String> redirect)
                 throws IOException, SQLException {
+            if (prelude != null) {
+                prelude = null;
+                replies.readAcknowledgement(reader);
+            }
             result = response.read(reader);
             return OkPacket.BASIC_OK;
         }

@@ -37,6 +37,14 @@ final class ReplyReader {
         this.context = context;
     }
 
+    void readAcknowledgement(Reader reader) throws IOException {
+        try {
+            next(reader);
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
     Prepared readPrepared(Reader reader) throws IOException, SQLException {
         next(reader);
         packet.skip();

@@ -62,7 +62,7 @@ public final class RowDecoder {
                 case DATE -> temporal.date(row, sink);
                 case DATETIME -> temporal.dateTime(row, columns[i].decimals(), sink);
                 case TIME -> temporal.time(row, columns[i].decimals(), sink);
-                case DECIMAL, STRING, BYTES, JSON, GEOMETRY, ENUM, SET, BIT, NULL -> string(row, i, sink);
+                case DECIMAL, STRING, BYTES, JSON, GEOMETRY, ENUM, SET, BIT, BOOLEAN, NULL -> string(row, i, sink);
             }
         }
     }
@@ -82,7 +82,7 @@ public final class RowDecoder {
                 }
                 case FLOAT -> sink.real(Float.parseFloat(ascii(row)));
                 case DOUBLE -> sink.real(Double.parseDouble(ascii(row)));
-                case DATE, DATETIME, TIME, DECIMAL, STRING, BYTES, JSON, GEOMETRY, ENUM, SET, BIT, NULL ->
+                case DATE, DATETIME, TIME, DECIMAL, STRING, BYTES, JSON, GEOMETRY, ENUM, SET, BIT, BOOLEAN, NULL ->
                     string(row, i, sink);
             }
         }

@@ -1,0 +1,57 @@
+package dev.rookery.engines.mongo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import dev.rookery.access.PemFiles;
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.uri.ConnectionUri;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** From a URI to a client. */
+final class MongoConnector {
+    private MongoConnector() {}
+
+    static MongoClient connect(Endpoint endpoint) {
+        ConnectionUri uri = endpoint.uri();
+        Map<String, String> options = new TreeMap<>(uri.options());
+        options.remove("connect-timeout");
+        // The Java driver leaves these two to the JVM's settings.
+        Optional<String> caFile = Optional.ofNullable(options.remove("tlscafile"));
+        Optional<String> identityFile = Optional.ofNullable(options.remove("tlscertificatekeyfile"));
+        options.putIfAbsent("appname", "rookery");
+        options.putIfAbsent(
+                "connecttimeoutms", Long.toString(uri.connectTimeout().toMillis()));
+        options.putIfAbsent(
+                "serverselectiontimeoutms", Long.toString(uri.connectTimeout().toMillis()));
+        String password = endpoint.password().reveal().isEmpty()
+                ? ""
+                : ":" + encode(endpoint.password().reveal());
+        String text = "%s://%s%s/%s?%s"
+                .formatted(
+                        uri.scheme(),
+                        uri.user().isEmpty() ? "" : encode(uri.user()) + password + "@",
+                        uri.address(),
+                        encode(uri.schema()),
+                        options.entrySet().stream()
+                                .map(option -> option.getKey() + "=" + encode(option.getValue()))
+                                .collect(Collectors.joining("&")));
+        MongoClientSettings.Builder settings =
+                MongoClientSettings.builder().applyConnectionString(new ConnectionString(text));
+        if (caFile.isPresent() || identityFile.isPresent()) {
+            settings.applyToSslSettings(tls -> tls.enabled(true).context(PemFiles.clientContext(caFile, identityFile)));
+        }
+        return MongoClients.create(settings.build());
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.rookery.engines.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.uri.ConnectionUri;
+import java.net.URLEncoder;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.postgresql.Driver;
+
+/** From a URI to the driver's settings. */
+final class PostgresConnector {
+    private static final Map<String, String> RENAMED =
+            Map.of("channel_binding", "channelBinding", "application_name", "ApplicationName");
+
+    private PostgresConnector() {}
+
+    static Connection connect(Endpoint endpoint) throws SQLException {
+        ConnectionUri uri = endpoint.uri();
+        String user = uri.user().isEmpty() ? System.getProperty("user.name") : uri.user();
+        String seconds = Long.toString(Math.ceilDiv(uri.connectTimeout().toMillis(), 1_000));
+        Properties properties = new Properties();
+        properties.put("user", user);
+        // Never absent, or the driver would look for one in ~/.pgpass.
+        properties.put("password", endpoint.password().reveal());
+        properties.put("ApplicationName", "rookery");
+        properties.put("connectTimeout", seconds);
+        properties.put("loginTimeout", seconds);
+        properties.put("socketTimeout", seconds);
+        properties.put("tcpKeepAlive", "true");
+        // A string then takes the type of the place where it is used, as a literal does.
+        properties.put("stringtype", "unspecified");
+        properties.put("maxResultBuffer", "25percent");
+        properties.put("prepareThreshold", "0");
+        uri.options().forEach((name, value) -> properties.put(RENAMED.getOrDefault(name, name), value));
+        if (uri.option("sslmode").orElse("").startsWith("verify")
+                && Collections.disjoint(uri.options().keySet(), List.of("sslrootcert", "sslcert"))) {
+            properties.put("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
+        }
+        String database = uri.schema().isEmpty() ? "postgres" : uri.schema();
+        Connection connection = requireNonNull(new Driver()
+                .connect("jdbc:postgresql://" + uri.address() + "/" + URLEncoder.encode(database, UTF_8), properties));
+        try (Statement statement = connection.createStatement()) {
+            // The driver has told the server the JVM's zone. Values with a zone are stored in UTC.
+            statement.execute("SET TIME ZONE 'UTC'");
+            connection.setNetworkTimeout(Runnable::run, 0);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+}

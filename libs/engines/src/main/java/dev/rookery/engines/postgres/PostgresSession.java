@@ -1,0 +1,299 @@
+package dev.rookery.engines.postgres;
+
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.uri.DatabaseKind;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.Backstop;
+import dev.rookery.engines.Outcome;
+import dev.rookery.engines.ResultSink;
+import dev.rookery.engines.SqlSession;
+import dev.rookery.engines.SqlStatement;
+import dev.rookery.engines.StatementFailure;
+import dev.rookery.engines.TextRow;
+import dev.rookery.engines.catalog.Catalog;
+import dev.rookery.engines.jdbc.JdbcRows;
+import dev.rookery.engines.jdbc.JdbcSession;
+import dev.rookery.sql.Dialect;
+import dev.rookery.sql.StatementShape;
+import dev.rookery.sql.Syntax;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.postgresql.PGStatement;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.PSQLWarning;
+import org.postgresql.util.ServerErrorMessage;
+
+/**
+ * A session on PostgreSQL. A read keeps all its settings inside its own transaction, and nothing is prepared by name,
+ * so it also works through a transaction pooler.
+ */
+public final class PostgresSession extends JdbcSession {
+    // Up to here a read is fetched whole, in one round trip; beyond, through a cursor.
+    private static final int FEW_ROWS = 101;
+    private static final int CURSOR_ROWS = 1_000;
+    private static final long PATIENCE_NANOS = Duration.ofMillis(100).toNanos();
+    private static final Set<String> CHANGES = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
+    private static final String ABORTED = "The transaction is aborted: run ROLLBACK, then start it again.";
+
+    private final BaseConnection server;
+    private final Object target;
+    private String timeLimit = "";
+    private String searchPath = "";
+
+    private PostgresSession(Connection connection, Object target, boolean readOnly, boolean borrowed)
+            throws SQLException {
+        super(connection, readOnly, borrowed);
+        server = connection.unwrap(BaseConnection.class);
+        this.target = target;
+    }
+
+    public static SqlSession open(Endpoint endpoint) {
+        try {
+            return new PostgresSession(PostgresConnector.connect(endpoint), endpoint.uri(), endpoint.readOnly(), false);
+        } catch (SQLException e) {
+            throw StatementFailure.cannotConnect(endpoint.uri(), e.getMessage(), e);
+        }
+    }
+
+    public static SqlSession borrow(Connection pooled, boolean readOnly) throws SQLException {
+        return new PostgresSession(pooled, "the database", readOnly, true);
+    }
+
+    @Override
+    public DatabaseKind kind() {
+        return DatabaseKind.POSTGRESQL;
+    }
+
+    /** The server reports this setting whenever it changes, so the guard and the driver end strings where it does. */
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Dialect.POSTGRESQL, true, !server.getStandardConformingStrings());
+    }
+
+    @Override
+    public void startCall(Duration timeout) {
+        timeLimit = "SET LOCAL statement_timeout=" + Backstop.after(timeout).toMillis() + ";";
+    }
+
+    @Override
+    public void useSchema(String schema) {
+        // PostgreSQL would skip a missing one, and the query would read a table of the same name in public.
+        if (TextRow.query(this, "SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = ?", schema)
+                .isEmpty()) {
+            throw new RookeryException(
+                    ErrorCode.NOT_FOUND,
+                    "There is no schema `%.256s`.".formatted(schema),
+                    "db.list_schemas shows the schemas.");
+        }
+        // Extensions keep their functions and operators in public.
+        searchPath = "SET LOCAL search_path=" + quote(schema) + ",public;";
+    }
+
+    @Override
+    public Outcome execute(SqlStatement statement, ResultSink results) {
+        // The driver would split the text and run it all.
+        if (statement.shape().hasSecondStatement()) {
+            throw StatementFailure.secondStatement();
+        }
+        PostgresParameters bound = PostgresParameters.of(statement, syntax());
+        try {
+            return readOnly ? read(bound, results) : write(bound, statement.shape(), results);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public Outcome explain(SqlStatement statement, boolean analyze, ResultSink results) {
+        return execute(statement.prefixed(analyze ? "EXPLAIN (ANALYZE, BUFFERS) " : "EXPLAIN ", syntax()), results);
+    }
+
+    @Override
+    public Product product() {
+        return new Product(
+                "postgresql",
+                TextRow.query(this, "SHOW server_version").getFirst().text("server_version"));
+    }
+
+    @Override
+    public Catalog catalog() {
+        return new PostgresCatalog(this);
+    }
+
+    @Override
+    protected JdbcRows.Source source(ResultSet rows, int column) throws SQLException {
+        return PostgresTypes.source(rows, column);
+    }
+
+    // A named statement would be lost behind a pooler, and would bring values in binary.
+    @Override
+    protected void configure(Statement statement) throws SQLException {
+        statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+    }
+
+    @Override
+    protected Outcome.Warning warning(SQLWarning warning) {
+        ServerErrorMessage notice = warning instanceof PSQLWarning own ? own.getServerErrorMessage() : null;
+        return new Outcome.Warning(
+                notice == null ? "Note" : String.valueOf(notice.getSeverity()),
+                0,
+                String.valueOf(warning.getMessage()));
+    }
+
+    private Outcome read(PostgresParameters bound, ResultSink results) throws SQLException {
+        String settings = timeLimit + searchPath;
+        int wanted = results.rowsWanted();
+        try {
+            if (wanted <= FEW_ROWS) {
+                String whole = "BEGIN READ ONLY;" + settings + bound.sql() + "\n;ROLLBACK";
+                return run(new Plan(whole, bound.values(), wanted, 0, () -> false), results, false);
+            }
+            connection.setAutoCommit(false);
+            return run(
+                    new Plan(
+                            "SET TRANSACTION READ ONLY;" + settings + bound.sql(),
+                            bound.values(),
+                            wanted,
+                            CURSOR_ROWS,
+                            () -> false),
+                    results,
+                    false);
+        } finally {
+            endTransaction("ROLLBACK");
+        }
+    }
+
+    private Outcome write(PostgresParameters bound, StatementShape shape, ResultSink results) throws SQLException {
+        TransactionState before = server.getTransactionState();
+        // The driver reads through a cursor only inside a transaction, which a procedure that commits cannot be in.
+        boolean ownTransaction = before == TransactionState.IDLE
+                && shape.mayReturnRows()
+                && !shape.firstWord().equals("CALL");
+        connection.setAutoCommit(before == TransactionState.IDLE && !ownTransaction);
+        Drain drain = new Drain(shape.isPlainQuery(), ownTransaction);
+        Outcome outcome;
+        try {
+            outcome = run(
+                    new Plan(bound.sql(), bound.values(), 0, CURSOR_ROWS, drain),
+                    results,
+                    CHANGES.contains(shape.firstWord()));
+            if (ownTransaction) {
+                endTransaction("COMMIT");
+            }
+        } finally {
+            if (ownTransaction) {
+                endTransaction("ROLLBACK");
+            }
+        }
+        // The server answers such a COMMIT with a silent rollback.
+        if (before == TransactionState.FAILED && Set.of("COMMIT", "END").contains(shape.firstWord())) {
+            throw StatementFailure.of(
+                    "An earlier statement failed, so the transaction was rolled back.",
+                    0,
+                    "25P02",
+                    "Run it again from its start.",
+                    null);
+        }
+        return drain.stopped
+                ? new Outcome(
+                        0,
+                        outcome.warningCount(),
+                        outcome.warnings(),
+                        "The query was stopped on the server after the cut.")
+                : outcome;
+    }
+
+    private void endTransaction(String how) throws SQLException {
+        if (!isOpen()) {
+            return;
+        }
+        if (server.getTransactionState() != TransactionState.IDLE) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute(how);
+            }
+        }
+        connection.setAutoCommit(true);
+    }
+
+    /** Reads on past the cut, since a query may be calling a function that writes; not for long if it has not so far. */
+    private final class Drain implements JdbcRows.Draining {
+        private final boolean ownTransaction;
+        private boolean mayStop;
+        private boolean started;
+        private long since;
+        private boolean stopped;
+
+        Drain(boolean mayStop, boolean ownTransaction) {
+            this.mayStop = mayStop;
+            this.ownTransaction = ownTransaction;
+        }
+
+        @Override
+        public boolean goOn() throws SQLException {
+            if (!started) {
+                started = true;
+                since = System.nanoTime();
+            }
+            if (mayStop && System.nanoTime() - since > PATIENCE_NANOS) {
+                mayStop = false;
+                stopped = !ownTransaction || !hasWritten();
+            }
+            return !stopped;
+        }
+
+        private boolean hasWritten() throws SQLException {
+            try (Statement statement = connection.createStatement();
+                    ResultSet id = statement.executeQuery("SELECT txid_current_if_assigned()")) {
+                return id.next() && id.getString(1) != null;
+            }
+        }
+    }
+
+    private RookeryException failure(SQLException e) {
+        String state = String.valueOf(e.getSQLState());
+        if (state.equals("08S01") && String.valueOf(e.getMessage()).contains("maxResultBuffer")) {
+            sever();
+            return new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    "The rows are too large to fetch.",
+                    "Select fewer rows, or a part of each large value.",
+                    e);
+        }
+        return lostLink(e, target).orElseGet(() -> {
+            boolean aborted = server.getTransactionState() == TransactionState.FAILED;
+            String advice = advice(state) + (aborted && !state.equals("25P02") ? " " + ABORTED : "");
+            RookeryException failure = StatementFailure.of(message(e), 0, state, advice, e);
+            return aborted && state.equals("57014") ? StatementFailure.transactionLost(failure, ABORTED) : failure;
+        });
+    }
+
+    private static String message(SQLException e) {
+        ServerErrorMessage error = e instanceof PSQLException own ? own.getServerErrorMessage() : null;
+        return error == null
+                ? String.valueOf(e.getMessage())
+                : Stream.of(error.getMessage(), error.getDetail(), error.getHint())
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.joining(". "));
+    }
+
+    private static String advice(String state) {
+        return switch (state) {
+            case "42P01" -> StatementFailure.SEE_TABLES;
+            case "42703" -> StatementFailure.SEE_COLUMNS;
+            case "25006" -> StatementFailure.READ_ONLY;
+            case "25P02" -> ABORTED;
+            default -> StatementFailure.TRY_AGAIN;
+        };
+    }
+}

@@ -1,0 +1,170 @@
+package dev.rookery.engines.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rookery.access.PemFiles;
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.Json;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.Backstop;
+import dev.rookery.engines.StatementFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** The REST interface of Elasticsearch and OpenSearch. These four requests are all that it can send, and all only read. */
+final class SearchClient {
+    private static final int MOST_REPLY_BYTES = 64 * 1024 * 1024;
+
+    private final ConnectionUri uri;
+    private final HttpClient http;
+    private final @Nullable String authorization;
+    private volatile @Nullable Future<?> running;
+    private volatile @Nullable InputStream reading;
+    private Duration timeout;
+
+    SearchClient(Endpoint endpoint) {
+        uri = endpoint.uri();
+        timeout = uri.connectTimeout();
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(timeout);
+        http = (uri.scheme().tls()
+                        ? builder.sslContext(PemFiles.clientContext(uri.option("ssl-ca"), Optional.empty()))
+                        : builder)
+                .build();
+        String secret = endpoint.password().reveal();
+        if (uri.user().isEmpty()) {
+            authorization = secret.isEmpty() ? null : "ApiKey " + secret.strip();
+        } else {
+            authorization = "Basic " + Base64.getEncoder().encodeToString((uri.user() + ":" + secret).getBytes(UTF_8));
+        }
+    }
+
+    void timeout(Duration limit) {
+        timeout = Backstop.after(limit);
+    }
+
+    JsonNode root() {
+        return send(request("/").GET());
+    }
+
+    JsonNode indices() {
+        return send(request("/_cat/indices?format=json&h=index,docs.count&expand_wildcards=all")
+                .GET());
+    }
+
+    JsonNode mapping(String index) {
+        return send(request("/" + path(index) + "/_mapping").GET());
+    }
+
+    // Otherwise a failed shard or a timeout would give some of the hits as if they were all.
+    JsonNode search(String index, JsonNode body) {
+        return send(request("/" + path(index) + "/_search?allow_partial_search_results=false")
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.MAPPER.writeValueAsBytes(body))));
+    }
+
+    /** Hangs up, on which the server cancels the search. */
+    void abort() {
+        Future<?> request = running;
+        if (request != null) {
+            request.cancel(true);
+        }
+        InputStream body = reading;
+        try {
+            if (body != null) {
+                body.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void close() {
+        http.shutdownNow();
+    }
+
+    private static String path(String index) {
+        if (index.isEmpty() || index.equals(".") || index.contains("..") || index.startsWith("_")) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "`%.128s` cannot name an index.".formatted(index),
+                    "db.list_objects shows the indices.");
+        }
+        return URLEncoder.encode(index, UTF_8).replace("+", "%20");
+    }
+
+    private HttpRequest.Builder request(String path) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create((uri.scheme().tls() ? "https://" : "http://") + uri.address() + path))
+                .timeout(timeout);
+        return authorization == null ? request : request.header("Authorization", authorization);
+    }
+
+    private JsonNode send(HttpRequest.Builder request) {
+        CompletableFuture<HttpResponse<InputStream>> pending =
+                http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+        running = pending;
+        try (InputStream body = pending.get().body()) {
+            reading = body;
+            byte[] bytes = body.readNBytes(MOST_REPLY_BYTES + 1);
+            if (bytes.length > MOST_REPLY_BYTES) {
+                throw new RookeryException(
+                        ErrorCode.LIMIT_REACHED,
+                        "The reply is larger than %d MiB.".formatted(MOST_REPLY_BYTES >> 20),
+                        "Ask for fewer hits, fields or buckets.");
+            }
+            return parse(pending.get().statusCode(), bytes);
+        } catch (IOException | ExecutionException | InterruptedException | CancellationException e) {
+            if (e instanceof CancellationException || e.getCause() instanceof CancellationException) {
+                throw new RookeryException(
+                        ErrorCode.STATEMENT_FAILED, "The search was stopped.", "Call again if it is still needed.", e);
+            }
+            throw StatementFailure.lostLink(uri, StatementFailure.rootMessage(e), false, e);
+        } finally {
+            running = null;
+            reading = null;
+        }
+    }
+
+    private static JsonNode parse(int status, byte[] body) {
+        JsonNode json;
+        try {
+            json = Json.MAPPER.readTree(body);
+        } catch (JacksonException e) {
+            throw StatementFailure.of(
+                    "The server's answer is not JSON.", status, null, "Check the URI and the login.", e);
+        }
+        if (status == 200) {
+            return json;
+        }
+        JsonNode error =
+                json.at("/error/root_cause/0").isMissingNode() ? json.path("error") : json.at("/error/root_cause/0");
+        String reason = error.isObject()
+                ? error.path("type").asString("") + ": " + error.path("reason").asString("")
+                : error.asString("refused");
+        throw StatementFailure.of(
+                reason,
+                status,
+                null,
+                status == 404 ? "db.list_objects shows the indices." : "Remove the cause, then call again.",
+                null);
+    }
+}
