@@ -60,7 +60,7 @@ class StdioProtocolTest {
     void aToolAnswersToEverySpellingAndIsListedInTheChosenOne() {
         try (StdioClient client = TestingRookery.in(home).stdio("--tool-name-separator=.", "--function_groups=db")) {
             assertThat(client.request("tools/list", Map.of()).await().at("/result/tools"))
-                    .hasSize(8)
+                    .hasSize(15)
                     .allSatisfy(tool -> assertThat(tool.get("name").asString()).startsWith("db."));
             for (String name : List.of("db.connect", "db_connect", "db-connect")) {
                 assertThat(client.call(name).error()).contains("db.list_connections");

@@ -9,6 +9,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -55,9 +56,10 @@ class ScriptTest extends DatabaseTest {
         assertThat(stopped.error())
                 .startsWith("Statement 2 (line 3) failed: Error 1062")
                 .contains("2 statements took effect");
-        assertThat(stopped.json().asObject().deepCopy().without("result"))
+        assertThat(stopped.json().asObject().deepCopy().without(List.of("result", "error")))
                 .isEqualTo(
                         json("{'success': false, 'statements_run': 2, 'statements_failed': 1, 'stopped_early': true}"));
+        assertThat(stopped.json().get("error").asString()).startsWith("Statement 2 (line 3) failed: Error 1062");
         assertThat(stopped.json().at("/result/2").propertyNames())
                 .containsExactlyInAnyOrder(
                         "statement_index", "execution_time", "statement", "error", "error_code", "sql_state");

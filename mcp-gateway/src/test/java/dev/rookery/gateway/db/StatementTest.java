@@ -188,10 +188,10 @@ class StatementTest extends DatabaseTest {
                 +-------+---------+--------+------+""");
         assertThat(set("SELECT * FROM t", "output_format", "MD").get("table").asString())
                 .isEqualTo("""
-                | n | s | b | x |
-                | --- | --- | --- | --- |
-                | -1.5 | =日\\|<br>" | 0x0005 | 0xAB |
-                | 100.0 |  | NULL | NULL |
+                |n|s|b|x|
+                |---|---|---|---|
+                |-1.5|=日\\|<br>"|0x0005|0xAB|
+                |100.0||NULL|NULL|
                 """);
         assertThat(set("SELECT * FROM t", "output_format", "csv").get("table").asString())
                 .isEqualTo("n,s,b,x\r\n-1.5,\"'=日|\n\"\"\",0x0005,0xAB\r\n100.0,\"\",,\r\n");
