@@ -32,12 +32,10 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
     </dependency>
     <dependency>
       <groupId>com.microsoft.sqlserver</groupId>
       <artifactId>mssql-jdbc</artifactId>
-      <version>13.6.2.jre11</version>
     </dependency>
     <dependency>
       <groupId>com.clickhouse</groupId>
@@ -53,7 +51,6 @@
     <dependency>
       <groupId>org.mongodb</groupId>
       <artifactId>mongodb-driver-sync</artifactId>
-      <version>5.15.0</version>
     </dependency>
     <dependency>
       <groupId>redis.clients</groupId>

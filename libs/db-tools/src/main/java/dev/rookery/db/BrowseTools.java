@@ -1,6 +1,7 @@
 package dev.rookery.db;
 
 import static dev.rookery.contracts.tool.Effect.READ_ONLY;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rookery.access.Settings;
@@ -169,27 +170,22 @@ final class BrowseTools {
     }
 
     private Listing listObjects(ListObjects call, CallContext context) {
-        Glob pattern = Glob.orAll(call.pattern());
-        List<ObjectSummary> objects = browse(
-                        call.connectionId(),
-                        Purpose.browsing(call.database(), call.schemaName()),
-                        context,
-                        catalog -> catalog.objects(
-                                QualifiedName.schema(call.schemaName(), catalog), call.objectType(), pattern))
-                .stream()
-                .filter(object -> pattern.matches(object.name()))
-                .sorted(Comparator.comparing(ObjectSummary::name, BY_NAME))
-                .toList();
-        return objects.size() <= Catalog.MOST_LISTED
-                ? new Listing(objects, null, null, null)
-                : new Listing(
-                        objects.subList(0, Catalog.MOST_LISTED),
-                        null,
-                        true,
-                        "Cut at " + Catalog.MOST_LISTED + " names. Narrow the list with pattern.");
-    }
+Glob pattern = Glob.orAll(call.pattern());
+return browse(call.connectionId(), Purpose.browsing(call.database(), call.schemaName()), context, catalog -> {
+String schema = QualifiedName.schema(call.schemaName(), catalog);
+List<ObjectSummary> objects = catalog.objects(schema, call.objectType(), pattern).stream()
+.filter(object -> pattern.matches(object.name()))
+.sorted(Comparator.comparing(ObjectSummary::name, BY_NAME))
+.toList();
+if (objects.size() > Catalog.MOST_LISTED) {
+return new Listing(objects.subList(0, Catalog.MOST_LISTED), null, true,
+"Cut at " + Catalog.MOST_LISTED + " names. Narrow the list with pattern.");
+}
+return new Listing(objects, null, null, objects.isEmpty() && lacks(catalog, schema) ? noSuchSchema(schema) : null);
+});
+}
 
-    private ObjectDetails details(GetObjectDetails call, CallContext context) {
+private ObjectDetails details(GetObjectDetails call, CallContext context) {
         return browse(call.connectionId(), Purpose.browsing(call.database(), call.schemaName()), context, catalog -> {
             List<QualifiedName> readings = QualifiedName.readings(call.schemaName(), call.objectName(), catalog);
             for (QualifiedName reading : readings) {
@@ -232,7 +228,7 @@ final class BrowseTools {
         Purpose purpose =
                 fromInside ? Purpose.reading(call.database(), schema) : Purpose.browsing(call.database(), schema);
         String script = browse(call.connectionId(), purpose, context, catalog -> catalog.export(schema));
-        if (script.length() > limits.get().bytesWithLimit()) {
+        if (script.getBytes(UTF_8).length > limits.get().bytesWithLimit()) {
             throw new RookeryException(
                     ErrorCode.LIMIT_REACHED,
                     "The DDL is larger than %d bytes, and a part of it would not replay."
@@ -252,14 +248,18 @@ final class BrowseTools {
     }
 
     /** An empty answer would pass a misspelt schema off as an empty one. */
-    private static void requireSchema(Catalog catalog, String schema) {
-        List<SchemaInfo> schemas = catalog.schemas();
-        if (!schemas.isEmpty()
-                && schemas.stream().noneMatch(known -> known.schemaName().equalsIgnoreCase(schema))) {
-            throw new RookeryException(
-                    ErrorCode.NOT_FOUND,
-                    "There is no schema `%.256s`.".formatted(schema),
-                    "db.list_schemas shows the schemas.");
-        }
-    }
+private static void requireSchema(Catalog catalog, String schema) {
+if (lacks(catalog, schema)) {
+throw new RookeryException(ErrorCode.NOT_FOUND, noSuchSchema(schema), "db.list_schemas shows the schemas.");
+}
+}
+
+private static boolean lacks(Catalog catalog, String schema) {
+List<SchemaInfo> schemas = catalog.schemas();
+return !schemas.isEmpty() && schemas.stream().noneMatch(known -> known.schemaName().equals(schema));
+}
+
+private static String noSuchSchema(String schema) {
+return "There is no schema `%.256s`.".formatted(schema);
+}
 }

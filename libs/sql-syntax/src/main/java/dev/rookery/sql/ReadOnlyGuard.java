@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  */
 public final class ReadOnlyGuard {
     private static final String WRITE_ADVICE =
-            "Send one read, such as a SELECT. To change data, use a connection that allows writes.";
+            "Send one read, such as a SELECT. To change data, use db.execute_sql on a connection that allows writes.";
     private static final int LONGEST_NAME = 128;
     private static final Pattern ANALYZE = Pattern.compile("\"?ANALY[SZ]E\"?");
     private static final List<String> SETTING_HINTS = List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP");
@@ -212,6 +212,6 @@ public final class ReadOnlyGuard {
     }
 
     private static RookeryException refusal(String why, String advice) {
-        return new RookeryException(ErrorCode.READ_ONLY, "The connection is read-only. " + why, advice);
+        return new RookeryException(ErrorCode.READ_ONLY, "This call is read-only. " + why, advice);
     }
 }

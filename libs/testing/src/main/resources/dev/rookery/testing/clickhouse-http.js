@@ -17,6 +17,7 @@ async function answer(request, response) {
   const user = request.headers["x-clickhouse-user"] ?? atob((request.headers.authorization ?? "").slice(6)).split(":")[0];
   const session = sessions.get(options.session_id) ?? new Session(folder);
   const settings = Object.entries(options).filter(([name]) => !NOT_SETTINGS.includes(name));
+  const home = session.query("SELECT currentDatabase()", "TabSeparatedRaw").trim();
   try {
     if (database) session.query(`USE \`${database}\``);
     if (user === "reader") session.query("SET readonly = 1");
@@ -28,6 +29,8 @@ async function answer(request, response) {
     response.end(error.message.slice(Math.max(0, error.message.indexOf("Code: "))));
   } finally {
     if (options.session_id) {
+      // What a request names holds for that request alone.
+      if (database) session.query(`USE \`${home}\``);
       settings.forEach(([name]) => session.query(`SET ${name} = DEFAULT`));
       sessions.set(options.session_id, session);
     } else {

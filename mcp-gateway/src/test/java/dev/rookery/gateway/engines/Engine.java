@@ -104,7 +104,7 @@ enum Engine {
     }
 
     static Link connect(String uri, boolean readOnly) {
-        Secret password = uri.startsWith("sqlite") ? null : new Secret(TestingServer.PASSWORD);
+        Secret password = uri.startsWith("sqlite") ? Secret.EMPTY : new Secret(TestingServer.PASSWORD);
         new ProfileStore(new Home(Shared.HOME)).put(new ProfileChange(ConnectionUri.parse(uri), password, null, null, readOnly));
         return new Link(Shared.GATEWAY.connect(uri));
     }

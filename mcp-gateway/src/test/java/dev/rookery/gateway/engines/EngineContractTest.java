@@ -41,7 +41,7 @@ class EngineContractTest {
     @AfterEach
     void disconnect() {
         link.close();
-        assertThat(Engine.gateway().log()).doesNotContain(TestingServer.PASSWORD, "SEVERE");
+        assertThat(Engine.gateway().log().lines().filter(line -> line.contains(TestingServer.PASSWORD) || line.contains("SEVERE"))).isEmpty();
     }
 
     @Test

@@ -35,7 +35,7 @@ final class MariaDbStore extends JdbcStore {
 
     @Override
     String jdbcUrl() {
-        return "jdbc:mariadb://127.0.0.1:%d/contract?allowPublicKeyRetrieval=true".formatted(server.port());
+        return "jdbc:mariadb://127.0.0.1:%d/contract?sslMode=disable&allowPublicKeyRetrieval=true".formatted(server.port());
     }
 
     @Override

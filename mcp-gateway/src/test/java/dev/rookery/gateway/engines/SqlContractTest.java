@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,20 @@ class SqlContractTest {
                 .at("/result_sets/0/rows");
 
         assertThat(rows.valueStream().flatMap(JsonNode::valueStream).map(JsonNode::asString)).containsExactly("2", text, "?");
+    }
+
+    @Test
+    void anyTextComesBackAsItWasSent() {
+        Random random = new Random(8);
+        int[] letters = "\t\n\r\\N'\"`$?;-/* a0é😀".codePoints().toArray();
+        for (int i = 0; i < 50; i++) {
+            int[] picked = random.ints(random.nextInt(8), 0, letters.length).map(at -> letters[at]).toArray();
+            String text = new String(picked, 0, picked.length);
+
+            JsonNode reply = link.call(SqlStore.query("SELECT ? AS s"), "params", List.of(text)).ok();
+
+            assertThat(reply.at("/result_sets/0/rows/0/s").stringValue()).isEqualTo(text);
+        }
     }
 
     @Test
@@ -108,6 +123,23 @@ class SqlContractTest {
         assertThat(link.text("db.explain", "sql", "SELECT n FROM " + table + " WHERE n > 1")).contains(table);
         assertThat(link.text("db.get_schema", "pattern", table)).matches("(?i)" + table + "\\(n int\\w*(\\(11\\))? NOT NULL\\)\n");
         assertThat(link.call("db.get_schema", "schema_name", "nowhere").error()).contains("nowhere");
+    }
+
+    @Test
+    void totalsDoNotPassForData() {
+        assumeTrue(engine == Engine.CLICKHOUSE, "WITH TOTALS is ClickHouse's");
+
+        JsonNode reply = link.call(SqlStore.query("SELECT sum(n) AS s FROM " + table + " GROUP BY n WITH TOTALS ORDER BY s")).ok();
+
+        assertThat(reply.get("result_sets")).map(set -> set.findValuesAsString("s")).containsExactly(List.of("0", "1", "2"), List.of("3"));
+    }
+
+    @Test
+    void useLastsForTheSession() {
+        assumeTrue(engine == Engine.CLICKHOUSE, "ClickHouse alone names a database in each request");
+        link.call("db.execute_sql", "sql", "USE system").ok();
+
+        assertThat(link.text("db.execute_sql", "sql", "SELECT currentDatabase()")).contains("\"system\"");
     }
 
     private String query(String sql) {

@@ -27,6 +27,7 @@ class StoreToolsTest {
             assertThat(link.call("mongo.aggregate", "collection", name, "pipeline", json("[{'$group': {'_id': null, 's': {'$sum': '$n'}}}]"))
                             .ok().at("/documents/0/s").asInt())
                     .isEqualTo(45);
+            assertThat(link.call("mongo.count_documents", "collection", "nowhere").error()).contains("no collection");
             assertThat(link.text("db.get_schema", "pattern", name)).contains("n int");
         }
     }

@@ -17,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -133,13 +134,11 @@ public final class Connections implements Databases, AutoCloseable {
 
     private synchronized OpenConnection reserve(String id, Profile profile, Caller caller) {
         tidyAll(false);
-        if (byId.size() >= mostInAll) {
-            endLongestAbandoned();
-        }
-        long own = byId.values().stream()
-                .filter(open -> open.caller().client().equals(caller.client()))
-                .count();
-        if (own >= MOST_PER_CLIENT || byId.size() >= mostInAll) {
+        Predicate<OpenConnection> own = open -> open.caller().client().equals(caller.client());
+if (byId.values().stream().filter(own).count() >= MOST_PER_CLIENT) {
+endLongestAbandoned(own);
+} else if (byId.size() >= mostInAll) { endLongestAbandoned(any -> true); }
+if (byId.values().stream().filter(own).count() >= MOST_PER_CLIENT || byId.size() >= mostInAll) {
             String cap = byId.size() >= mostInAll
                     ? mostInAll + " in all (--maxConnections)"
                     : MOST_PER_CLIENT + " per client";
@@ -159,10 +158,9 @@ public final class Connections implements Databases, AutoCloseable {
     }
 
     /** Few clients close their connections. Without this, those who have left would lock out the rest for hours. */
-    private void endLongestAbandoned() {
+    private void endLongestAbandoned(Predicate<OpenConnection> among) {
         Settings.Limits limits = settings.get().limits();
-        byId.values().stream()
-                .filter(connection -> !connection.caller().present().getAsBoolean() || connection.isIdle(limits))
+        byId.values().stream().filter(among) .filter(connection -> !connection.caller().present().getAsBoolean() || connection.isIdle(limits))
                 .max(Comparator.comparing(OpenConnection::unusedFor))
                 .filter(connection -> connection.tidy(limits, true))
                 .ifPresent(byId.values()::remove);

@@ -88,7 +88,11 @@ public final class ClickHouseSession implements SqlSession {
                     TextRow.query(session, "SELECT toUInt8(getSetting('readonly')) AS level")
                             .getFirst()
                             .number("level")];
-            return session;
+if (!endpoint.readOnly()) {
+// A request's database holds for that request alone.
+TextRow.query(session, "USE " + session.quote(session.database));
+}
+return session;
         } catch (RookeryException e) {
             session.close();
             throw StatementFailure.cannotConnect(endpoint.uri(), StatementFailure.rootMessage(e), e);
@@ -210,8 +214,11 @@ public final class ClickHouseSession implements SqlSession {
                 .setFormat(ClickHouseFormat.valueOf(TabSeparated.FORMAT))
                 .waitEndOfQuery(true);
         settings.setNetworkTimeout(Backstop.after(timeout.plusSeconds(5)).toMillis(), ChronoUnit.MILLIS);
-        // In a session that has begun, USE decides.
-        settings.setDatabase(sessionStarted ? "" : database);
+        settings.setDatabase(database);
+if (sessionStarted) {
+// Then USE decides. The client would always name a database, and refuses an empty one as a setting.
+settings.httpHeader("X-ClickHouse-Database", "");
+}
         if (!endpoint.readOnly()) {
             settings.setSessionId(sessionId)
                     .setSessionTimeout(LONGEST_SESSION_SECONDS)

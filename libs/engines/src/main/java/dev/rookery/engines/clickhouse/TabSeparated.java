@@ -71,16 +71,18 @@ final class TabSeparated {
         }
         List<String> labels = reader.line();
         List<Kind> kinds = reader.line().stream().map(Kind::of).toList();
-        RowSink sink = results.startResultSet(IntStream.range(0, labels.size())
+        List<Column> columns = IntStream.range(0, labels.size())
                 .mapToObj(i -> new Column(
                         labels.get(i),
                         kinds.get(i).type(),
                         kinds.get(i).type().isNumeric() ? Set.of(Column.Flag.NUM) : Set.<Column.Flag>of()))
-                .toList());
-        while (reader.hasMore()) {
-            // An empty line goes before the row of WITH TOTALS; with one column it is an empty string.
-            if (kinds.size() > 1 && reader.block[reader.blockAt] == '\n') {
-                reader.blockAt++;
+                .toList();
+boolean rowMayBeEmpty = kinds.size() == 1 && kinds.getFirst().type() == Column.Type.STRING;
+RowSink sink = results.startResultSet(columns);
+while (reader.hasMore()) {
+            // An empty line goes before the row of WITH TOTALS, which must not pass for data.
+if (!rowMayBeEmpty && reader.block[reader.blockAt] == '\n') { reader.blockAt++;
+sink = results.startResultSet(columns);
             } else if (sink.startRow(0)) {
                 reader.row(kinds, sink);
             } else {

@@ -1,5 +1,6 @@
 package dev.rookery.engines.mongo;
 
+import org.bson.BsonBoolean;
 import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.engines.catalog.Glob;
 import dev.rookery.engines.catalog.IndexOutline;
@@ -104,7 +105,7 @@ final class MongoCatalog implements Catalog {
                                 collection.name(),
                                 new ObjectDetails.Index(
                                         nameOf(index),
-                                        index.containsKey("unique")
+                                        index.getBoolean("unique", BsonBoolean.FALSE).getValue()
                                                 || nameOf(index).equals("_id_"),
                                         "",
                                         new ArrayList<>(index.getDocument("key").keySet())))))

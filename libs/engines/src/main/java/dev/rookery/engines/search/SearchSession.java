@@ -27,7 +27,7 @@ public final class SearchSession implements JsonSession {
             query size from sort _source fields docvalue_fields stored_fields script_fields runtime_mappings aggs aggregations \
             post_filter highlight collapse search_after track_total_hits min_score knn rescore suggest explain version \
             seq_no_primary_term indices_boost timeout terminate_after""".split(" "));
-    private static final int DEFAULT_SIZE = 10;
+    
 
     private final SearchClient client;
     private volatile boolean open = true;
@@ -74,7 +74,7 @@ public final class SearchSession implements JsonSession {
                         "Page with search_after. The keys are: " + String.join(", ", BODY_KEYS));
             }
         }
-        if (request.path("size").asLong(DEFAULT_SIZE) > hits.most()) {
+        if (!request.has("size") || request.get("size").asLong(0) > hits.most()) {
             request.put("size", hits.most() + 1);
         }
         JsonNode reply = exact(client.search(index, request));
@@ -89,7 +89,7 @@ public final class SearchSession implements JsonSession {
         reply.at("/hits/hits").forEach(hits::add);
         hits.into(result, "hits");
         for (String key : List.of("aggregations", "suggest", "terminated_early")) {
-            if (reply.path(key).toString().length() > hits.mostBytes()) {
+            if (Json.MAPPER.writeValueAsBytes(reply.path(key)).length > hits.mostBytes()) {
                 throw new RookeryException(
                         ErrorCode.LIMIT_REACHED,
                         "The %s are larger than %d bytes.".formatted(key, hits.mostBytes()),
