@@ -127,6 +127,28 @@ class StatementTest extends DatabaseTest {
     }
 
     @Test
+    void aCutDoesNotUndoWhatAStoredFunctionWrites() {
+        given(
+                "CREATE TABLE t (i INT PRIMARY KEY) SELECT i FROM " + numbers(2),
+                "CREATE TABLE seen (i INT)",
+                "CREATE FUNCTION notes(i INT) RETURNS TEXT DETERMINISTIC BEGIN INSERT INTO seen VALUES (i); DO SLEEP(0.005); RETURN REPEAT('x', 30000); END");
+
+        assertThat(set("SELECT notes(i) FROM t").get("truncated").asBoolean()).isTrue();
+
+        assertThat(value("SELECT COUNT(*) FROM seen").asInt()).isEqualTo(100);
+    }
+
+    @Test
+    void aWrongNumberOfParametersRunsNothing() {
+        given("CREATE TABLE t (a INT, b INT)");
+
+        sql("INSERT INTO t VALUES (?, ?)", "params", List.of(1)).error();
+        sql("INSERT INTO t VALUES (?, 2)", "params", List.of(1, 2)).error();
+
+        assertThat(value("SELECT COUNT(*) FROM t").asInt()).isZero();
+    }
+
+    @Test
     void anEndlessResultIsCutAndStopped() {
         given("CREATE TABLE t (i INT PRIMARY KEY) SELECT i FROM " + numbers(3));
         sql("SET @kept = 1").ok();

@@ -99,7 +99,7 @@ class EmbeddedToolsTest {
 
     private MariaDbPoolDataSource pool(String schema) throws SQLException {
         server.execute("CREATE DATABASE " + schema);
-        return new MariaDbPoolDataSource("jdbc:mariadb://127.0.0.1:%d/%s?maxPoolSize=1&user=%s&password=%s"
+        return new MariaDbPoolDataSource("jdbc:mariadb://127.0.0.1:%d/%s?sslMode=disable&maxPoolSize=1&user=%s&password=%s"
                 .formatted(server.port(), schema, TestingServer.USER, TestingServer.PASSWORD));
     }
 

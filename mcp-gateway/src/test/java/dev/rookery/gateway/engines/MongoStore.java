@@ -17,6 +17,7 @@ import dev.rookery.testing.Servers;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.bson.BsonDocument;
 import org.bson.Document;
 import tools.jackson.databind.JsonNode;
 
@@ -73,7 +74,7 @@ final class MongoStore implements Store {
 
     @Override
     public void createExact(String name) {
-        database().getCollection(name).insertOne(Document.parse("""
+        database().getCollection(name, BsonDocument.class).insertOne(BsonDocument.parse("""
                 {whole: {$numberLong: "%s"}, id: {$uuid: "%s"}, day: {$date: "%sT00:00:00Z"}, amount: {$numberDecimal: "%s"}}
                 """.formatted(EngineContractTest.EXACT.toArray())));
     }

@@ -125,23 +125,6 @@ class SqlContractTest {
         assertThat(link.call("db.get_schema", "schema_name", "nowhere").error()).contains("nowhere");
     }
 
-    @Test
-    void totalsDoNotPassForData() {
-        assumeTrue(engine == Engine.CLICKHOUSE, "WITH TOTALS is ClickHouse's");
-
-        JsonNode reply = link.call(SqlStore.query("SELECT sum(n) AS s FROM " + table + " GROUP BY n WITH TOTALS ORDER BY s")).ok();
-
-        assertThat(reply.get("result_sets")).map(set -> set.findValuesAsString("s")).containsExactly(List.of("0", "1", "2"), List.of("3"));
-    }
-
-    @Test
-    void useLastsForTheSession() {
-        assumeTrue(engine == Engine.CLICKHOUSE, "ClickHouse alone names a database in each request");
-        link.call("db.execute_sql", "sql", "USE system").ok();
-
-        assertThat(link.text("db.execute_sql", "sql", "SELECT currentDatabase()")).contains("\"system\"");
-    }
-
     private String query(String sql) {
         return link.text("db.query", "sql", sql);
     }

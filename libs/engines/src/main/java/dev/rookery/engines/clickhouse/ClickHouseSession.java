@@ -214,11 +214,8 @@ return session;
                 .setFormat(ClickHouseFormat.valueOf(TabSeparated.FORMAT))
                 .waitEndOfQuery(true);
         settings.setNetworkTimeout(Backstop.after(timeout.plusSeconds(5)).toMillis(), ChronoUnit.MILLIS);
-        settings.setDatabase(database);
-if (sessionStarted) {
-// Then USE decides. The client would always name a database, and refuses an empty one as a setting.
-settings.httpHeader("X-ClickHouse-Database", "");
-}
+        // In a session that has begun, USE decides. The client's setDatabase refuses an empty name.
+settings.setOption("database", sessionStarted ? "" : database);
         if (!endpoint.readOnly()) {
             settings.setSessionId(sessionId)
                     .setSessionTimeout(LONGEST_SESSION_SECONDS)
