@@ -22,7 +22,8 @@ public record Settings(
     public static final List<String> SEPARATORS = List.of("_", ".", "-");
 
     static final int VERSION = 1;
-    static final Settings DEFAULTS = new Settings(VERSION, List.of(), "_", false, Limits.DEFAULT, null, new Tasks(4, null, 0));
+    static final Settings DEFAULTS =
+            new Settings(VERSION, List.of(), "_", false, Limits.DEFAULT, null, new Tasks(4, null, 0));
 
     /**
      * Caps on replies and sessions.

@@ -24,17 +24,34 @@ public final class Servers {
         ServerProcess server = new ServerProcess(true);
         Path data = server.folder().resolve("data");
         server.prepare(
-                postgresProgram("initdb"), "--no-sync", "--encoding=UTF8", "--auth=scram-sha-256", "--username=" + USER,
-                "--pwfile=" + server.write("password", PASSWORD), data);
+                postgresProgram("initdb"),
+                "--no-sync",
+                "--encoding=UTF8",
+                "--auth=scram-sha-256",
+                "--username=" + USER,
+                "--pwfile=" + server.write("password", PASSWORD),
+                data);
         return server.serve(
                 "ready to accept connections",
-                postgresProgram("postgres"), "-D", data, "-F", "-h", "127.0.0.1", "-p", server.port(), "-k", "");
+                postgresProgram("postgres"),
+                "-D",
+                data,
+                "-F",
+                "-h",
+                "127.0.0.1",
+                "-p",
+                server.port(),
+                "-k",
+                "");
     }
 
     /** A program of the newest PostgreSQL in Debian's layout, such as {@code pg_dump}. */
     public static Path postgresProgram(String name) {
         try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
-            return versions.max(Comparator.naturalOrder()).orElseThrow().resolve("bin").resolve(name);
+            return versions.max(Comparator.naturalOrder())
+                    .orElseThrow()
+                    .resolve("bin")
+                    .resolve(name);
         } catch (IOException e) {
             throw new UncheckedIOException("PostgreSQL is missing. Run scripts/test, which installs it.", e);
         }
@@ -45,7 +62,9 @@ public final class Servers {
         ServerProcess server = new ServerProcess(true);
         Path logins = server.write(
                 "users",
-                users.stream().map(user -> "\"%s\" \"%s\"\n".formatted(user, PASSWORD)).collect(Collectors.joining()));
+                users.stream()
+                        .map(user -> "\"%s\" \"%s\"\n".formatted(user, PASSWORD))
+                        .collect(Collectors.joining()));
         return server.serve("process up", TestPrograms.onPath("pgbouncer"), server.write("pgbouncer.ini", """
                 [databases]
                 * = host=127.0.0.1 port=%d
@@ -56,7 +75,8 @@ public final class Servers {
                 pool_mode = transaction
                 auth_type = scram-sha-256
                 auth_file = %s
-                """.formatted(postgres.port(), server.port(), logins)));
+                """.formatted(
+                        postgres.port(), server.port(), logins)));
     }
 
     /** Redis or Valkey, with each user's line of the access list. */
@@ -68,7 +88,8 @@ public final class Servers {
                 appendonly yes
                 user default off
                 %s
-                """.formatted(server.port(), String.join("\n", users))));
+                """.formatted(
+                        server.port(), String.join("\n", users))));
     }
 
     /** It asks for logins, and has none: the first user can be made from loopback. */
@@ -76,8 +97,13 @@ public final class Servers {
         ServerProcess server = new ServerProcess(false);
         return server.serve(
                 "Waiting for connections",
-                TestPrograms.installed("mongodb/bin/mongod"), "--auth", "--bind_ip=127.0.0.1", "--port=" + server.port(),
-                "--dbpath=" + server.folder(), "--nounixsocket", "--wiredTigerCacheSizeGB=0.25");
+                TestPrograms.installed("mongodb/bin/mongod"),
+                "--auth",
+                "--bind_ip=127.0.0.1",
+                "--port=" + server.port(),
+                "--dbpath=" + server.folder(),
+                "--nounixsocket",
+                "--wiredTigerCacheSizeGB=0.25");
     }
 
     /** It has no logins: the package lacks the security plugin. */
@@ -86,7 +112,11 @@ public final class Servers {
         Path home = server.folder().resolve("home");
         // A copy, since the server writes beside its programs and its user may not see the tools folder.
         TestingRookery.finish(
-                new ProcessBuilder("cp", "-r", TestPrograms.installed("opensearch/libexec/opensearch").toString(), home.toString()),
+                new ProcessBuilder(
+                        "cp",
+                        "-r",
+                        TestPrograms.installed("opensearch/libexec/opensearch").toString(),
+                        home.toString()),
                 "");
         server.prepare("mkdir", "-p", home.resolve("plugins"));
         return server.withVariable("OPENSEARCH_JAVA_HOME", System.getProperty("java.home"))
@@ -94,8 +124,11 @@ public final class Servers {
                 .withVariable("OPENSEARCH_JAVA_OPTS", "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1")
                 .serve(
                         "indices into cluster_state",
-                        home.resolve("bin/opensearch"), "-Ediscovery.type=single-node", "-Enetwork.host=127.0.0.1",
-                        "-Ehttp.port=" + server.port(), "-Etransport.port=" + TestPrograms.freePort(),
+                        home.resolve("bin/opensearch"),
+                        "-Ediscovery.type=single-node",
+                        "-Enetwork.host=127.0.0.1",
+                        "-Ehttp.port=" + server.port(),
+                        "-Etransport.port=" + TestPrograms.freePort(),
                         "-Ecluster.routing.allocation.disk.threshold_enabled=false");
     }
 
@@ -108,7 +141,8 @@ public final class Servers {
                             "listening",
                             TestPrograms.installed("node-24/bin/node"),
                             server.write("server.js", new String(script.readAllBytes(), UTF_8)),
-                            server.port(), server.folder().resolve("data"));
+                            server.port(),
+                            server.folder().resolve("data"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

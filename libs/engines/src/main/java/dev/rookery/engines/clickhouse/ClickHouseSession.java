@@ -88,11 +88,11 @@ public final class ClickHouseSession implements SqlSession {
                     TextRow.query(session, "SELECT toUInt8(getSetting('readonly')) AS level")
                             .getFirst()
                             .number("level")];
-if (!endpoint.readOnly()) {
-// A request's database holds for that request alone.
-TextRow.query(session, "USE " + session.quote(session.database));
-}
-return session;
+            if (!endpoint.readOnly()) {
+                // A request's database holds for that request alone.
+                TextRow.query(session, "USE " + session.quote(session.database));
+            }
+            return session;
         } catch (RookeryException e) {
             session.close();
             throw StatementFailure.cannotConnect(endpoint.uri(), StatementFailure.rootMessage(e), e);
@@ -215,7 +215,7 @@ return session;
                 .waitEndOfQuery(true);
         settings.setNetworkTimeout(Backstop.after(timeout.plusSeconds(5)).toMillis(), ChronoUnit.MILLIS);
         // In a session that has begun, USE decides. The client's setDatabase refuses an empty name.
-settings.setOption("database", sessionStarted ? "" : database);
+        settings.setOption("database", sessionStarted ? "" : database);
         if (!endpoint.readOnly()) {
             settings.setSessionId(sessionId)
                     .setSessionTimeout(LONGEST_SESSION_SECONDS)

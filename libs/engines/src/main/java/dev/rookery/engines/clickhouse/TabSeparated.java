@@ -77,12 +77,13 @@ final class TabSeparated {
                         kinds.get(i).type(),
                         kinds.get(i).type().isNumeric() ? Set.of(Column.Flag.NUM) : Set.<Column.Flag>of()))
                 .toList();
-boolean rowMayBeEmpty = kinds.size() == 1 && kinds.getFirst().type() == Column.Type.STRING;
-RowSink sink = results.startResultSet(columns);
-while (reader.hasMore()) {
+        boolean rowMayBeEmpty = kinds.size() == 1 && kinds.getFirst().type() == Column.Type.STRING;
+        RowSink sink = results.startResultSet(columns);
+        while (reader.hasMore()) {
             // An empty line goes before the row of WITH TOTALS, which must not pass for data.
-if (!rowMayBeEmpty && reader.block[reader.blockAt] == '\n') { reader.blockAt++;
-sink = results.startResultSet(columns);
+            if (!rowMayBeEmpty && reader.block[reader.blockAt] == '\n') {
+                reader.blockAt++;
+                sink = results.startResultSet(columns);
             } else if (sink.startRow(0)) {
                 reader.row(kinds, sink);
             } else {

@@ -1,6 +1,5 @@
 package dev.rookery.engines.mongo;
 
-import org.bson.BsonBoolean;
 import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.engines.catalog.Glob;
 import dev.rookery.engines.catalog.IndexOutline;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
 import org.bson.BsonValue;
@@ -105,7 +105,8 @@ final class MongoCatalog implements Catalog {
                                 collection.name(),
                                 new ObjectDetails.Index(
                                         nameOf(index),
-                                        index.getBoolean("unique", BsonBoolean.FALSE).getValue()
+                                        index.getBoolean("unique", BsonBoolean.FALSE)
+                                                        .getValue()
                                                 || nameOf(index).equals("_id_"),
                                         "",
                                         new ArrayList<>(index.getDocument("key").keySet())))))

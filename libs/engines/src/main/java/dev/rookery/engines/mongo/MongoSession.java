@@ -226,14 +226,21 @@ public final class MongoSession implements JsonSession {
     }
 
     /** The server reads a misspelt collection as an empty one. */
-public void requireCollection(String database, String name) {
-if (call(() -> client.getDatabase(database).listCollectionNames().authorizedCollections(true)
-.filter(new Document("name", name)).first() == null)) {
-throw new RookeryException(ErrorCode.NOT_FOUND, "There is no collection `%.256s` in `%.256s`.".formatted(name, database), "db.list_objects shows the collections.");
-}
-}
+    public void requireCollection(String database, String name) {
+        if (call(() -> client.getDatabase(database)
+                        .listCollectionNames()
+                        .authorizedCollections(true)
+                        .filter(new Document("name", name))
+                        .first()
+                == null)) {
+            throw new RookeryException(
+                    ErrorCode.NOT_FOUND,
+                    "There is no collection `%.256s` in `%.256s`.".formatted(name, database),
+                    "db.list_objects shows the collections.");
+        }
+    }
 
-private MongoCollection<BsonDocument> collection(String database, String name) {
+    private MongoCollection<BsonDocument> collection(String database, String name) {
         return client.getDatabase(database).getCollection(name, BsonDocument.class);
     }
 

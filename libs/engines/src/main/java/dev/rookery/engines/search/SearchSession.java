@@ -27,7 +27,6 @@ public final class SearchSession implements JsonSession {
             query size from sort _source fields docvalue_fields stored_fields script_fields runtime_mappings aggs aggregations \
             post_filter highlight collapse search_after track_total_hits min_score knn rescore suggest explain version \
             seq_no_primary_term indices_boost timeout terminate_after""".split(" "));
-    
 
     private final SearchClient client;
     private volatile boolean open = true;

@@ -279,9 +279,13 @@ public final class SqliteSession implements SqlSession {
             return "Another session holds the lock. Try again when it has finished.";
         }
         String message = String.valueOf(e.getMessage());
-if (message.contains("no such table")) { return StatementFailure.SEE_TABLES; }
-if (message.contains("no such column")) { return StatementFailure.SEE_COLUMNS; }
-return shape.firstWord().equals("ATTACH") || shape.firstWord().equals("VACUUM")
+        if (message.contains("no such table")) {
+            return StatementFailure.SEE_TABLES;
+        }
+        if (message.contains("no such column")) {
+            return StatementFailure.SEE_COLUMNS;
+        }
+        return shape.firstWord().equals("ATTACH") || shape.firstWord().equals("VACUUM")
                 ? "A connection opens no file but its own. Add another file with `rookery setup --addConnection`."
                 : StatementFailure.TRY_AGAIN;
     }

@@ -12,6 +12,7 @@ class GlobTest {
     void matchesWhatTheSameRegularExpressionDoes(
             @ForAll @Chars({'a', 'B', '*', '?'}) @StringLength(max = 5) String pattern,
             @ForAll @Chars({'A', 'b', '*'}) @StringLength(max = 6) String name) {
-        assertThat(new Glob(pattern).matches(name)).isEqualTo(name.matches("(?i)" + pattern.replace('?', '.').replace("*", ".*")));
+        assertThat(new Glob(pattern).matches(name))
+                .isEqualTo(name.matches("(?i)" + pattern.replace('?', '.').replace("*", ".*")));
     }
 }
