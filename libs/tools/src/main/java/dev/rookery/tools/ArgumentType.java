@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -50,9 +49,6 @@ sealed interface ArgumentType {
         }
         if (type == Location.class) {
             return new Wrapped("a path", Location::of);
-        }
-        if (type == ObjectNode.class) {
-            return new JsonObject();
         }
         if (type == boolean.class || type == Boolean.class) {
             return new Flag();
@@ -159,30 +155,6 @@ sealed interface ArgumentType {
         @Override
         public @Nullable Object read(Object json) {
             return json instanceof String text && !text.isBlank() && text.length() <= 4096 ? wrap.apply(text) : null;
-        }
-    }
-
-    /** Whoever answers the tool checks its content. Models often send an object as JSON text, so that is read too. */
-    record JsonObject() implements ArgumentType {
-        @Override
-        public ObjectNode schema() {
-            return typed("object");
-        }
-
-        @Override
-        public String expectation() {
-            return "an object";
-        }
-
-        @Override
-        public @Nullable Object read(Object json) {
-            try {
-                JsonNode node =
-                        json instanceof String text ? Json.MAPPER.readTree(text) : Json.MAPPER.valueToTree(json);
-                return node.isObject() ? node : null;
-            } catch (JacksonException notJson) {
-                return null;
-            }
         }
     }
 
