@@ -170,22 +170,26 @@ final class BrowseTools {
     }
 
     private Listing listObjects(ListObjects call, CallContext context) {
-Glob pattern = Glob.orAll(call.pattern());
-return browse(call.connectionId(), Purpose.browsing(call.database(), call.schemaName()), context, catalog -> {
-String schema = QualifiedName.schema(call.schemaName(), catalog);
-List<ObjectSummary> objects = catalog.objects(schema, call.objectType(), pattern).stream()
-.filter(object -> pattern.matches(object.name()))
-.sorted(Comparator.comparing(ObjectSummary::name, BY_NAME))
-.toList();
-if (objects.size() > Catalog.MOST_LISTED) {
-return new Listing(objects.subList(0, Catalog.MOST_LISTED), null, true,
-"Cut at " + Catalog.MOST_LISTED + " names. Narrow the list with pattern.");
-}
-return new Listing(objects, null, null, objects.isEmpty() && lacks(catalog, schema) ? noSuchSchema(schema) : null);
-});
-}
+        Glob pattern = Glob.orAll(call.pattern());
+        return browse(call.connectionId(), Purpose.browsing(call.database(), call.schemaName()), context, catalog -> {
+            String schema = QualifiedName.schema(call.schemaName(), catalog);
+            List<ObjectSummary> objects = catalog.objects(schema, call.objectType(), pattern).stream()
+                    .filter(object -> pattern.matches(object.name()))
+                    .sorted(Comparator.comparing(ObjectSummary::name, BY_NAME))
+                    .toList();
+            if (objects.size() > Catalog.MOST_LISTED) {
+                return new Listing(
+                        objects.subList(0, Catalog.MOST_LISTED),
+                        null,
+                        true,
+                        "Cut at " + Catalog.MOST_LISTED + " names. Narrow the list with pattern.");
+            }
+            return new Listing(
+                    objects, null, null, objects.isEmpty() && lacks(catalog, schema) ? noSuchSchema(schema) : null);
+        });
+    }
 
-private ObjectDetails details(GetObjectDetails call, CallContext context) {
+    private ObjectDetails details(GetObjectDetails call, CallContext context) {
         return browse(call.connectionId(), Purpose.browsing(call.database(), call.schemaName()), context, catalog -> {
             List<QualifiedName> readings = QualifiedName.readings(call.schemaName(), call.objectName(), catalog);
             for (QualifiedName reading : readings) {
@@ -248,18 +252,19 @@ private ObjectDetails details(GetObjectDetails call, CallContext context) {
     }
 
     /** An empty answer would pass a misspelt schema off as an empty one. */
-private static void requireSchema(Catalog catalog, String schema) {
-if (lacks(catalog, schema)) {
-throw new RookeryException(ErrorCode.NOT_FOUND, noSuchSchema(schema), "db.list_schemas shows the schemas.");
-}
-}
+    private static void requireSchema(Catalog catalog, String schema) {
+        if (lacks(catalog, schema)) {
+            throw new RookeryException(ErrorCode.NOT_FOUND, noSuchSchema(schema), "db.list_schemas shows the schemas.");
+        }
+    }
 
-private static boolean lacks(Catalog catalog, String schema) {
-List<SchemaInfo> schemas = catalog.schemas();
-return !schemas.isEmpty() && schemas.stream().noneMatch(known -> known.schemaName().equals(schema));
-}
+    private static boolean lacks(Catalog catalog, String schema) {
+        List<SchemaInfo> schemas = catalog.schemas();
+        return !schemas.isEmpty()
+                && schemas.stream().noneMatch(known -> known.schemaName().equals(schema));
+    }
 
-private static String noSuchSchema(String schema) {
-return "There is no schema `%.256s`.".formatted(schema);
-}
+    private static String noSuchSchema(String schema) {
+        return "There is no schema `%.256s`.".formatted(schema);
+    }
 }

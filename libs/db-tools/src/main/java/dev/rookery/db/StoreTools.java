@@ -149,34 +149,44 @@ final class StoreTools {
     }
 
     private Object find(FindDocuments call, CallContext context) {
-MongoSession.Find find = new MongoSession.Find(call.filter(), call.projection(), call.sort(), call.skip());
-return onCollection(call.collection(), new Target(call.connectionId(), call.database(), call.timeout(), context),
-(mongo, database) -> mongo.find(database, call.collection(), find, items(call.limit())));
-}
+        MongoSession.Find find = new MongoSession.Find(call.filter(), call.projection(), call.sort(), call.skip());
+        return onCollection(
+                call.collection(),
+                new Target(call.connectionId(), call.database(), call.timeout(), context),
+                (mongo, database) -> mongo.find(database, call.collection(), find, items(call.limit())));
+    }
 
-private Object aggregate(Aggregate call, CallContext context) {
-return onCollection(call.collection(), new Target(call.connectionId(), call.database(), call.timeout(), context),
-(mongo, database) -> mongo.aggregate(database, call.collection(), call.pipeline(), items(call.limit())));
-}
+    private Object aggregate(Aggregate call, CallContext context) {
+        return onCollection(
+                call.collection(),
+                new Target(call.connectionId(), call.database(), call.timeout(), context),
+                (mongo, database) ->
+                        mongo.aggregate(database, call.collection(), call.pipeline(), items(call.limit())));
+    }
 
-private Object count(CountDocuments call, CallContext context) {
-return onCollection(call.collection(), new Target(call.connectionId(), call.database(), call.timeout(), context),
-(mongo, database) -> Map.of("count", mongo.count(database, call.collection(), call.filter())));
-}
+    private Object count(CountDocuments call, CallContext context) {
+        return onCollection(
+                call.collection(),
+                new Target(call.connectionId(), call.database(), call.timeout(), context),
+                (mongo, database) -> Map.of("count", mongo.count(database, call.collection(), call.filter())));
+    }
 
-private Object distinct(DistinctValues call, CallContext context) {
-return onCollection(call.collection(), new Target(call.connectionId(), call.database(), call.timeout(), context),
-(mongo, database) -> mongo.distinct(database, call.collection(), call.field(), call.filter(), items(null)));
-}
+    private Object distinct(DistinctValues call, CallContext context) {
+        return onCollection(
+                call.collection(),
+                new Target(call.connectionId(), call.database(), call.timeout(), context),
+                (mongo, database) ->
+                        mongo.distinct(database, call.collection(), call.field(), call.filter(), items(null)));
+    }
 
-private Object onCollection(String collection, Target target, BiFunction<MongoSession, String, Object> work) {
-return on(MongoSession.class, target, (mongo, database) -> {
-mongo.requireCollection(database, collection);
-return work.apply(mongo, database);
-});
-}
+    private Object onCollection(String collection, Target target, BiFunction<MongoSession, String, Object> work) {
+        return on(MongoSession.class, target, (mongo, database) -> {
+            mongo.requireCollection(database, collection);
+            return work.apply(mongo, database);
+        });
+    }
 
-private Object command(Command call, CallContext context) {
+    private Object command(Command call, CallContext context) {
         List<String> words = Stream.concat(
                         Stream.of(call.command().strip()), requireNonNullElse(call.args(), List.<String>of()).stream())
                 .toList();

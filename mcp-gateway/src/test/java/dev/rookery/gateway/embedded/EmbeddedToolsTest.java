@@ -32,21 +32,29 @@ class EmbeddedToolsTest {
     private final TestingServer server = TestingServer.shared(TestingServer.Vendor.MARIADB);
 
     @AutoClose
-    private final EmbeddedTools<String> tools = new EmbeddedTools<>(
-            (caller, access) -> caller.equals("writer") || (caller.equals("reader") && access == EmbeddedTools.Access.READ));
+    private final EmbeddedTools<String> tools = new EmbeddedTools<>((caller, access) ->
+            caller.equals("writer") || (caller.equals("reader") && access == EmbeddedTools.Access.READ));
 
     @Test
     void theManualsExampleServesAClient() throws IOException {
-        String source = Files.readString(
-                TestPrograms.projectRoot().resolve("mcp-gateway/src/test/java/dev/rookery/gateway/embedded/ShopServer.java"));
-        assertThat(TestPrograms.projectRoot().resolve("docs/embedding.md")).content().contains(source.substring(source.indexOf("/**")));
+        String source = Files.readString(TestPrograms.projectRoot()
+                .resolve("mcp-gateway/src/test/java/dev/rookery/gateway/embedded/ShopServer.java"));
+        assertThat(TestPrograms.projectRoot().resolve("docs/embedding.md"))
+                .content()
+                .contains(source.substring(source.indexOf("/**")));
         List<String> command = List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", System.getProperty("java.class.path"),
-                ShopServer.class.getName(), Files.createFile(folder.resolve("shop.db")).toString());
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                ShopServer.class.getName(),
+                Files.createFile(folder.resolve("shop.db")).toString());
 
         try (StdioClient client = new TestingRookery(command, folder, Map.of()).stdio()) {
-            assertThat(client.call("db_query", "sql", "SELECT 6 * 7 AS n").text()).isEqualTo("|n|\n|---|\n|42|\n");
-            assertThat(client.call("db_execute_sql", "sql", "CREATE TABLE t (n)").error()).contains("read-only");
+            assertThat(client.call("db_query", "sql", "SELECT 6 * 7 AS n").text())
+                    .isEqualTo("|n|\n|---|\n|42|\n");
+            assertThat(client.call("db_execute_sql", "sql", "CREATE TABLE t (n)")
+                            .error())
+                    .contains("read-only");
         }
     }
 
@@ -59,9 +67,12 @@ class EmbeddedToolsTest {
 
         try (MariaDbPoolDataSource pool = pool("swapped")) {
             tools.use(pool);
-            CompletableFuture<EmbeddedTools.Reply> running = CompletableFuture.supplyAsync(() -> sql("SELECT SLEEP(1), 'finished'", "writer"));
+            CompletableFuture<EmbeddedTools.Reply> running =
+                    CompletableFuture.supplyAsync(() -> sql("SELECT SLEEP(1), 'finished'", "writer"));
             await().pollInterval(Duration.ofMillis(10))
-                    .until(() -> !server.column("SELECT id FROM information_schema.processlist WHERE state = 'User sleep' AND db = 'swapped'").isEmpty());
+                    .until(() -> !server.column(
+                                    "SELECT id FROM information_schema.processlist WHERE state = 'User sleep' AND db = 'swapped'")
+                            .isEmpty());
             tools.use(other);
 
             assertThat(tools.call("db_ping", Map.of(), "reader").text()).contains("sqlite");
@@ -85,7 +96,9 @@ class EmbeddedToolsTest {
             assertThat(sql("INSERT INTO t VALUES (1)", "reader").text()).contains("read-only");
             assertThat(sql("SELECT writes()", "reader").text()).contains("1792");
             assertThat(sql("SET sql_mode = ''", "writer").text()).contains("pooled connection");
-            assertThat(tools.call("db_query", Map.of("sql", "SELECT DATABASE()", "schema_name", "mysql"), "reader").text()).contains("|mysql|");
+            assertThat(tools.call("db_query", Map.of("sql", "SELECT DATABASE()", "schema_name", "mysql"), "reader")
+                            .text())
+                    .contains("|mysql|");
 
             assertThat(sessionState(pool)).isEqualTo(before);
             assertThat(sql("INSERT INTO t VALUES (2)", "writer").isError()).isFalse();
@@ -99,8 +112,9 @@ class EmbeddedToolsTest {
 
     private MariaDbPoolDataSource pool(String schema) throws SQLException {
         server.execute("CREATE DATABASE " + schema);
-        return new MariaDbPoolDataSource("jdbc:mariadb://127.0.0.1:%d/%s?sslMode=disable&maxPoolSize=1&user=%s&password=%s"
-                .formatted(server.port(), schema, TestingServer.USER, TestingServer.PASSWORD));
+        return new MariaDbPoolDataSource(
+                "jdbc:mariadb://127.0.0.1:%d/%s?sslMode=disable&maxPoolSize=1&user=%s&password=%s"
+                        .formatted(server.port(), schema, TestingServer.USER, TestingServer.PASSWORD));
     }
 
     private static String sessionState(MariaDbPoolDataSource pool) throws SQLException {

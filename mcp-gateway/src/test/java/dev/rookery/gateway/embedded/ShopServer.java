@@ -25,8 +25,14 @@ public final class ShopServer {
                     .description(tool.description())
                     .build();
             server.toolCall(listed, (exchange, request) -> {
-                EmbeddedTools.Reply reply = tools.call(request.name(), request.arguments(), exchange.getClientInfo().name());
-                return McpSchema.CallToolResult.builder().addTextContent(reply.text()).isError(reply.isError()).build();
+                EmbeddedTools.Reply reply = tools.call(
+                        request.name(),
+                        request.arguments(),
+                        exchange.getClientInfo().name());
+                return McpSchema.CallToolResult.builder()
+                        .addTextContent(reply.text())
+                        .isError(reply.isError())
+                        .build();
             });
         }
         server.build();

@@ -51,7 +51,8 @@ final class ClickHouseStore extends SqlStore {
 
     @Override
     public boolean runsSlowRead() {
-        return !column("SELECT query FROM system.processes WHERE query LIKE 'SELECT count() AS slow%'").isEmpty();
+        return !column("SELECT query FROM system.processes WHERE query LIKE 'SELECT count() AS slow%'")
+                .isEmpty();
     }
 
     @Override

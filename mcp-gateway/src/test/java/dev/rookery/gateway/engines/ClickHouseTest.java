@@ -13,14 +13,19 @@ class ClickHouseTest {
 
     @Test
     void totalsDoNotPassForData() {
-        JsonNode reply = link.call(SqlStore.query("SELECT sum(number) AS s FROM numbers(3) GROUP BY number WITH TOTALS ORDER BY s")).ok();
+        JsonNode reply = link.call(SqlStore.query(
+                        "SELECT sum(number) AS s FROM numbers(3) GROUP BY number WITH TOTALS ORDER BY s"))
+                .ok();
 
-        assertThat(reply.get("result_sets")).map(set -> set.findValuesAsString("s")).containsExactly(List.of("0", "1", "2"), List.of("3"));
+        assertThat(reply.get("result_sets"))
+                .map(set -> set.findValuesAsString("s"))
+                .containsExactly(List.of("0", "1", "2"), List.of("3"));
     }
 
     @Test
     void theRowCapDoesNotReachIntoASubquery() {
-        assertThat(link.text("db.query", "sql", "SELECT count() FROM (SELECT number FROM numbers(500000) GROUP BY number)"))
+        assertThat(link.text(
+                        "db.query", "sql", "SELECT count() FROM (SELECT number FROM numbers(500000) GROUP BY number)"))
                 .endsWith("|500000|\n");
     }
 
@@ -28,6 +33,7 @@ class ClickHouseTest {
     void useLastsForTheSession() {
         link.call("db.execute_sql", "sql", "USE system").ok();
 
-        assertThat(link.text("db.execute_sql", "sql", "SELECT currentDatabase()")).contains("\"system\"");
+        assertThat(link.text("db.execute_sql", "sql", "SELECT currentDatabase()"))
+                .contains("\"system\"");
     }
 }

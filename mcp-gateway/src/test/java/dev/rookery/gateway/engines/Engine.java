@@ -1,9 +1,9 @@
 package dev.rookery.gateway.engines;
 
 import dev.rookery.access.Home;
+import dev.rookery.access.Secret;
 import dev.rookery.access.profile.ProfileChange;
 import dev.rookery.access.profile.ProfileStore;
-import dev.rookery.access.Secret;
 import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.testing.ServerProcess;
 import dev.rookery.testing.StdioClient;
@@ -61,7 +61,9 @@ enum Engine {
     record Link(String id) implements AutoCloseable {
         StdioClient.Pending start(String tool, Object... arguments) {
             return Shared.GATEWAY.start(
-                    tool, Stream.concat(Stream.of("connection_id", id), Stream.of(arguments)).toArray());
+                    tool,
+                    Stream.concat(Stream.of("connection_id", id), Stream.of(arguments))
+                            .toArray());
         }
 
         ToolReply call(String tool, Object... arguments) {
@@ -69,7 +71,9 @@ enum Engine {
         }
 
         ToolReply call(Store.Call call, Object... more) {
-            return call(call.tool(), Stream.concat(Stream.of(call.arguments()), Stream.of(more)).toArray());
+            return call(
+                    call.tool(),
+                    Stream.concat(Stream.of(call.arguments()), Stream.of(more)).toArray());
         }
 
         /** The text of a call that must have succeeded. */
@@ -105,7 +109,8 @@ enum Engine {
 
     static Link connect(String uri, boolean readOnly) {
         Secret password = uri.startsWith("sqlite") ? Secret.EMPTY : new Secret(TestingServer.PASSWORD);
-        new ProfileStore(new Home(Shared.HOME)).put(new ProfileChange(ConnectionUri.parse(uri), password, null, null, readOnly));
+        new ProfileStore(new Home(Shared.HOME))
+                .put(new ProfileChange(ConnectionUri.parse(uri), password, null, null, readOnly));
         return new Link(Shared.GATEWAY.connect(uri));
     }
 

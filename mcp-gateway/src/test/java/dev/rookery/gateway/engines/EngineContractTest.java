@@ -21,7 +21,10 @@ import tools.jackson.databind.JsonNode;
 @EnumSource(Engine.class)
 class EngineContractTest {
     static final List<String> EXACT = List.of(
-            "9007199254740993", "3f2504e0-4f89-41d3-9a0c-0305e82c3301", "2024-02-29", "12345678901234567890.1234567890");
+            "9007199254740993",
+            "3f2504e0-4f89-41d3-9a0c-0305e82c3301",
+            "2024-02-29",
+            "12345678901234567890.1234567890");
 
     private final Engine engine;
     private final String name = Engine.newName();
@@ -41,7 +44,11 @@ class EngineContractTest {
     @AfterEach
     void disconnect() {
         link.close();
-        assertThat(Engine.gateway().log().lines().filter(line -> line.contains(TestingServer.PASSWORD) || line.contains("SEVERE"))).isEmpty();
+        assertThat(Engine.gateway()
+                        .log()
+                        .lines()
+                        .filter(line -> line.contains(TestingServer.PASSWORD) || line.contains("SEVERE")))
+                .isEmpty();
     }
 
     @Test
@@ -58,7 +65,8 @@ class EngineContractTest {
 
         String items = store.items(link.call(store.readAll(name)).ok()).toString();
 
-        assertThat(EXACT).allSatisfy(value -> assertThat(items).containsPattern("\"\\Q" + value + "\\E(T00:00:00Z)?\""));
+        assertThat(EXACT)
+                .allSatisfy(value -> assertThat(items).containsPattern("\"\\Q" + value + "\\E(T00:00:00Z)?\""));
     }
 
     @Test
@@ -91,8 +99,10 @@ class EngineContractTest {
 
         browse(link);
 
-        assertThat(link.call("db.get_object_details", "object_name", "nowhere").error()).contains("nowhere");
-        assertThat(link.call("db.get_table_sample", "object_name", "nowhere").error()).contains("nowhere");
+        assertThat(link.call("db.get_object_details", "object_name", "nowhere").error())
+                .contains("nowhere");
+        assertThat(link.call("db.get_table_sample", "object_name", "nowhere").error())
+                .contains("nowhere");
     }
 
     @Test
@@ -110,7 +120,9 @@ class EngineContractTest {
     @Test
     void theWrongToolNamesTheRightOne() {
         String right = store.readAll(name).tool();
-        Store.Call wrong = store instanceof SqlStore ? new Store.Call("redis.command", "command", "PING") : SqlStore.query("SELECT 1");
+        Store.Call wrong = store instanceof SqlStore
+                ? new Store.Call("redis.command", "command", "PING")
+                : SqlStore.query("SELECT 1");
 
         assertThat(link.call(wrong).error()).contains(right.replace('.', '_'));
     }
@@ -121,7 +133,8 @@ class EngineContractTest {
         store.create(name, 1);
         Store.Call slow = store.slowRead();
 
-        CompletableFuture<String> failure = CompletableFuture.supplyAsync(() -> link.call(slow, "timeout", 2).error());
+        CompletableFuture<String> failure = CompletableFuture.supplyAsync(
+                () -> link.call(slow, "timeout", 2).error());
         await().pollInterval(Duration.ofMillis(50)).until(store::runsSlowRead);
 
         assertThat(failure.join()).containsPattern("2 s");
@@ -149,13 +162,18 @@ class EngineContractTest {
     private void browse(Engine.Link through) {
         String pattern = name.toUpperCase(Locale.ROOT).replace('T', '?') + "*";
         through.call("db.list_schemas").ok();
-        assertThat(through.call("db.list_objects", "pattern", pattern).ok().findValuesAsString("name")).containsExactly(name);
-        assertThat(through.call("db.search_objects", "pattern", pattern, "object_type", "table", "detail", "full").ok().get("result"))
+        assertThat(through.call("db.list_objects", "pattern", pattern).ok().findValuesAsString("name"))
+                .containsExactly(name);
+        assertThat(through.call("db.search_objects", "pattern", pattern, "object_type", "table", "detail", "full")
+                        .ok()
+                        .get("result"))
                 .singleElement()
                 .satisfies(match -> assertThat(match.get("name").asString()).isEqualTo(name));
         assertThat(through.text("db.get_object_details", "object_name", name)).contains(name);
-        JsonNode sample = through.call("db.get_table_sample", "object_name", name, "output_format", "json").ok();
-        assertThat(sample.has("value") ? sample.get("value") : store.items(sample)).hasSize(5);
+        JsonNode sample = through.call("db.get_table_sample", "object_name", name, "output_format", "json")
+                .ok();
+        assertThat(sample.has("value") ? sample.get("value") : store.items(sample))
+                .hasSize(5);
     }
 
     private void needs(Store.Lack ability) {

@@ -14,7 +14,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The exported DDL replays into an empty database, and the server's own account of both is the same. */
 class ExportSchemaTest {
     @ParameterizedTest
-    @EnumSource(value = Engine.class, names = {"MARIADB", "MYSQL"})
+    @EnumSource(
+            value = Engine.class,
+            names = {"MARIADB", "MYSQL"})
     void mariaDb(Engine engine) {
         engine.sql().execute("CREATE DATABASE original");
         engine.sql().execute("CREATE DATABASE replayed");
@@ -108,7 +110,8 @@ class ExportSchemaTest {
         SqlStore store = Engine.CLICKHOUSE.sql();
         store.execute("CREATE DATABASE original");
         String uri = store.uri(TestingServer.USER) + "/original";
-        String catalogue = "SELECT create_table_query FROM system.tables WHERE database = 'original' AND name NOT LIKE '.%' ORDER BY name";
+        String catalogue =
+                "SELECT create_table_query FROM system.tables WHERE database = 'original' AND name NOT LIKE '.%' ORDER BY name";
         String script = export(uri, """
                 CREATE TABLE zoo (id UInt64, day Date COMMENT 'a;b', INDEX by_day day TYPE minmax GRANULARITY 1)
                   ENGINE = MergeTree PARTITION BY toYear(day) ORDER BY id;
@@ -138,7 +141,8 @@ class ExportSchemaTest {
     }
 
     private static String pgDump(String uri) {
-        ProcessBuilder dump = new ProcessBuilder(Servers.postgresProgram("pg_dump").toString(), "--schema-only", uri);
+        ProcessBuilder dump =
+                new ProcessBuilder(Servers.postgresProgram("pg_dump").toString(), "--schema-only", uri);
         dump.environment().put("PGPASSWORD", TestingServer.PASSWORD);
         // Its \restrict lines hold a random key.
         return TestingRookery.finish(dump, "").out().replaceAll("(?m)^\\\\(un)?restrict .*", "");

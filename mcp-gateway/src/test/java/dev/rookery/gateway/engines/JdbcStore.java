@@ -20,7 +20,8 @@ abstract class JdbcStore extends SqlStore {
 
     @Override
     List<String> column(String sql) {
-        try (Connection connection = DriverManager.getConnection(jdbcUrl(), TestingServer.USER, TestingServer.PASSWORD);
+        try (Connection connection =
+                        DriverManager.getConnection(jdbcUrl(), TestingServer.USER, TestingServer.PASSWORD);
                 Statement statement = connection.createStatement()) {
             List<String> values = new ArrayList<>();
             if (statement.execute(sql)) {

@@ -35,7 +35,8 @@ final class MariaDbStore extends JdbcStore {
 
     @Override
     String jdbcUrl() {
-        return "jdbc:mariadb://127.0.0.1:%d/contract?sslMode=disable&allowPublicKeyRetrieval=true".formatted(server.port());
+        return "jdbc:mariadb://127.0.0.1:%d/contract?sslMode=disable&allowPublicKeyRetrieval=true"
+                .formatted(server.port());
     }
 
     @Override
@@ -45,12 +46,14 @@ final class MariaDbStore extends JdbcStore {
 
     @Override
     public Call slowRead() {
-        return query("SELECT SUM((SELECT SUM((SELECT SUM(a.n + b.n + c.n) FROM thousand c)) FROM thousand b)) AS slow FROM thousand a");
+        return query(
+                "SELECT SUM((SELECT SUM((SELECT SUM(a.n + b.n + c.n) FROM thousand c)) FROM thousand b)) AS slow FROM thousand a");
     }
 
     @Override
     public boolean runsSlowRead() {
-        return !column("SELECT id FROM information_schema.processlist WHERE info LIKE '%AS slow%' AND id <> CONNECTION_ID()")
+        return !column(
+                        "SELECT id FROM information_schema.processlist WHERE info LIKE '%AS slow%' AND id <> CONNECTION_ID()")
                 .isEmpty();
     }
 }

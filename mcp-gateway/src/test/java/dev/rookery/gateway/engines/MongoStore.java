@@ -40,7 +40,8 @@ final class MongoStore implements Store {
 
     private static void createUser(MongoClient client, String name, Document role) {
         client.getDatabase("admin")
-                .runCommand(new Document("createUser", name).append("pwd", PASSWORD).append("roles", List.of(role)));
+                .runCommand(
+                        new Document("createUser", name).append("pwd", PASSWORD).append("roles", List.of(role)));
     }
 
     MongoDatabase database() {
@@ -59,12 +60,17 @@ final class MongoStore implements Store {
 
     @Override
     public String uri(String user) {
-        return "mongodb://%s@127.0.0.1:%d/contract?authSource=admin&connectTimeoutMS=2000".formatted(user, server.port());
+        return "mongodb://%s@127.0.0.1:%d/contract?authSource=admin&connectTimeoutMS=2000"
+                .formatted(user, server.port());
     }
 
     @Override
     public void create(String name, int count) {
-        database().getCollection(name).insertMany(IntStream.range(0, count).mapToObj(n -> new Document("n", n)).toList());
+        database()
+                .getCollection(name)
+                .insertMany(IntStream.range(0, count)
+                        .mapToObj(n -> new Document("n", n))
+                        .toList());
     }
 
     @Override
@@ -76,7 +82,8 @@ final class MongoStore implements Store {
     public void createExact(String name) {
         database().getCollection(name, BsonDocument.class).insertOne(BsonDocument.parse("""
                 {whole: {$numberLong: "%s"}, id: {$uuid: "%s"}, day: {$date: "%sT00:00:00Z"}, amount: {$numberDecimal: "%s"}}
-                """.formatted(EngineContractTest.EXACT.toArray())));
+                """.formatted(
+                        EngineContractTest.EXACT.toArray())));
     }
 
     @Override
@@ -95,7 +102,11 @@ final class MongoStore implements Store {
         String spread = """
                 {"$set": {"n": {"$range": [0, 10000]}}}, {"$unwind": "$n"},""";
         return new Call(
-                "mongo.aggregate", "collection", "slow", "pipeline", Json.MAPPER.readTree("[" + spread.repeat(3) + "{\"$count\": \"n\"}]"));
+                "mongo.aggregate",
+                "collection",
+                "slow",
+                "pipeline",
+                Json.MAPPER.readTree("[" + spread.repeat(3) + "{\"$count\": \"n\"}]"));
     }
 
     @Override

@@ -8,7 +8,8 @@ import java.net.http.HttpResponse;
 
 /** Requests to a test's own server. */
 final class PlainHttp {
-    private static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private PlainHttp() {}
 

@@ -15,7 +15,8 @@ final class PostgresStore extends JdbcStore {
         front = pooled
                 ? Engine.endingWithTheTests(Servers.pgBouncer(postgres, List.of(TestingServer.USER, READER)))
                 : postgres;
-        execute("CREATE ROLE %s LOGIN PASSWORD '%s' IN ROLE pg_read_all_data".formatted(READER, TestingServer.PASSWORD));
+        execute("CREATE ROLE %s LOGIN PASSWORD '%s' IN ROLE pg_read_all_data"
+                .formatted(READER, TestingServer.PASSWORD));
     }
 
     @Override
@@ -50,7 +51,8 @@ final class PostgresStore extends JdbcStore {
 
     @Override
     public boolean runsSlowRead() {
-        return !column("SELECT pid FROM pg_stat_activity WHERE state = 'active' AND query LIKE '%AS slow%' AND pid <> pg_backend_pid()")
+        return !column(
+                        "SELECT pid FROM pg_stat_activity WHERE state = 'active' AND query LIKE '%AS slow%' AND pid <> pg_backend_pid()")
                 .isEmpty();
     }
 

@@ -3,8 +3,8 @@ package dev.rookery.gateway.engines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.Secret;
+import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.engines.Engines;
 import dev.rookery.engines.SqlSession;
@@ -69,11 +69,21 @@ class PostgresTest {
                 customers(id integer PK, name text NOT NULL "as printed")
                 orders(id integer PK, customer integer -> customers.id)
                 """);
-        assertThat(link.text("db.get_object_details", "object_name", "Shop.customers")).contains("orders_customer_fkey", "as printed");
-        assertThat(link.text("db.get_object_details", "schema_name", "Shop", "object_name", "twice", "object_type", "function"))
+        assertThat(link.text("db.get_object_details", "object_name", "Shop.customers"))
+                .contains("orders_customer_fkey", "as printed");
+        assertThat(link.text(
+                        "db.get_object_details",
+                        "schema_name",
+                        "Shop",
+                        "object_name",
+                        "twice",
+                        "object_type",
+                        "function"))
                 .contains("integer");
-        assertThat(link.text("db.search_objects", "pattern", "orders_p*", "object_type", "index")).contains("orders_pkey");
-        assertThat(link.text("db.query", "schema_name", "Shop", "sql", "EXPLAIN (ANALYZE, BUFFERS) SELECT * FROM orders"))
+        assertThat(link.text("db.search_objects", "pattern", "orders_p*", "object_type", "index"))
+                .contains("orders_pkey");
+        assertThat(link.text(
+                        "db.query", "schema_name", "Shop", "sql", "EXPLAIN (ANALYZE, BUFFERS) SELECT * FROM orders"))
                 .contains("actual time");
     }
 
@@ -92,19 +102,24 @@ class PostgresTest {
     void aCutReplyDoesNotCutTheWrite() {
         store.create(table, 5_000);
 
-        JsonNode reply = link.call("db.execute_sql", "sql", "UPDATE " + table + " SET n = -1 RETURNING n").ok();
+        JsonNode reply = link.call("db.execute_sql", "sql", "UPDATE " + table + " SET n = -1 RETURNING n")
+                .ok();
 
         assertThat(reply.findValue("truncated").asBoolean()).isTrue();
         assertThat(store.column("SELECT DISTINCT n FROM " + table)).containsExactly("-1");
     }
 
     @ParameterizedTest
-    @EnumSource(value = Engine.class, names = {"POSTGRESQL", "PGBOUNCER", "CLICKHOUSE"})
+    @EnumSource(
+            value = Engine.class,
+            names = {"POSTGRESQL", "PGBOUNCER", "CLICKHOUSE"})
     void withOurGuardOffTheServerRefusesWrites(Engine engine) {
         engine.sql().create(table, 1);
         List<String> writes = new ArrayList<>(List.of("INSERT INTO " + table + " VALUES (1)", "DROP TABLE " + table));
         if (engine != Engine.CLICKHOUSE) {
-            engine.sql().execute("CREATE FUNCTION %1$s() RETURNS int LANGUAGE sql AS 'DELETE FROM %1$s RETURNING n'".formatted(table));
+            engine.sql()
+                    .execute("CREATE FUNCTION %1$s() RETURNS int LANGUAGE sql AS 'DELETE FROM %1$s RETURNING n'"
+                            .formatted(table));
             writes.add("SELECT " + table + "()");
         }
         Endpoint endpoint = new Endpoint(
@@ -112,7 +127,9 @@ class PostgresTest {
 
         try (SqlSession session = (SqlSession) Engines.open(endpoint)) {
             for (String write : writes) {
-                assertThatThrownBy(() -> TextRow.query(session, write)).message().containsPattern("read-?only (transaction|mode)");
+                assertThatThrownBy(() -> TextRow.query(session, write))
+                        .message()
+                        .containsPattern("read-?only (transaction|mode)");
             }
         }
         assertThat(engine.sql().column("SELECT n FROM " + table)).hasSize(1);

@@ -24,7 +24,8 @@ final class RedisStore implements Store {
                 program,
                 List.of(
                         "user %s on >%s ~* &* +@all".formatted(USER, PASSWORD),
-                        "user %s on >%s ~* &* -@all +@read +ping +info +select +command|info".formatted(READER, PASSWORD))));
+                        "user %s on >%s ~* &* -@all +@read +ping +info +select +command|info"
+                                .formatted(READER, PASSWORD))));
     }
 
     <T> T with(Function<Jedis, T> work) {
@@ -51,7 +52,8 @@ final class RedisStore implements Store {
 
     @Override
     public void create(String name, int count) {
-        with(jedis -> jedis.rpush(name, IntStream.range(0, count).mapToObj(Integer::toString).toArray(String[]::new)));
+        with(jedis -> jedis.rpush(
+                name, IntStream.range(0, count).mapToObj(Integer::toString).toArray(String[]::new)));
     }
 
     @Override

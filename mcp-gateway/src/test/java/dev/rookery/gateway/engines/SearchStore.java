@@ -42,13 +42,17 @@ final class SearchStore implements Store {
 
     @Override
     public void createExact(String name) {
-        index(name, Stream.of("{\"whole\": %s, \"id\": \"%s\", \"day\": \"%s\", \"amount\": %s}"
-                .formatted(EngineContractTest.EXACT.toArray())));
+        index(
+                name,
+                Stream.of("{\"whole\": %s, \"id\": \"%s\", \"day\": \"%s\", \"amount\": %s}"
+                        .formatted(EngineContractTest.EXACT.toArray())));
     }
 
     private void index(String name, Stream<String> documents) {
         PlainHttp.send(
-                server, "POST", "/" + name + "/_bulk?refresh=true",
+                server,
+                "POST",
+                "/" + name + "/_bulk?refresh=true",
                 documents.map(document -> "{\"index\": {}}\n" + document + "\n").collect(Collectors.joining()));
     }
 
@@ -72,6 +76,7 @@ final class SearchStore implements Store {
 
     @Override
     public boolean runsSlowRead() {
-        return PlainHttp.send(server, "GET", "/_tasks?actions=*read/search*", "").contains("\"action\"");
+        return PlainHttp.send(server, "GET", "/_tasks?actions=*read/search*", "")
+                .contains("\"action\"");
     }
 }

@@ -14,7 +14,9 @@ import tools.jackson.databind.JsonNode;
 
 /** What holds on every engine that speaks SQL. */
 @ParameterizedClass
-@EnumSource(value = Engine.class, names = {"MARIADB", "MYSQL", "POSTGRESQL", "PGBOUNCER", "SQLITE", "CLICKHOUSE"})
+@EnumSource(
+        value = Engine.class,
+        names = {"MARIADB", "MYSQL", "POSTGRESQL", "PGBOUNCER", "SQLITE", "CLICKHOUSE"})
 class SqlContractTest {
     private final Engine engine;
     private final String table = Engine.newName();
@@ -39,7 +41,8 @@ class SqlContractTest {
     void honestReadsRun() {
         assertThat(query("WITH c AS (SELECT replace('tea', 't', 's') AS w) SELECT w FROM c WHERE w LIKE '%ea%';"))
                 .isEqualTo("|w|\n|---|\n|sea|\n");
-        assertThat(query("/* DELETE */ SELECT 'DROP TABLE t; INTO' AS w -- UPDATE")).contains("|DROP TABLE t; INTO|");
+        assertThat(query("/* DELETE */ SELECT 'DROP TABLE t; INTO' AS w -- UPDATE"))
+                .contains("|DROP TABLE t; INTO|");
     }
 
     @Test
@@ -47,11 +50,14 @@ class SqlContractTest {
         String text = "'); DROP TABLE x; -- \\ é?";
 
         JsonNode rows = link.call(
-                        SqlStore.query("SELECT n, ? AS s, '?' AS q FROM " + table + " WHERE n = ?"), "params", List.of(text, 2))
+                        SqlStore.query("SELECT n, ? AS s, '?' AS q FROM " + table + " WHERE n = ?"),
+                        "params",
+                        List.of(text, 2))
                 .ok()
                 .at("/result_sets/0/rows");
 
-        assertThat(rows.valueStream().flatMap(JsonNode::valueStream).map(JsonNode::asString)).containsExactly("2", text, "?");
+        assertThat(rows.valueStream().flatMap(JsonNode::valueStream).map(JsonNode::asString))
+                .containsExactly("2", text, "?");
     }
 
     @Test
@@ -59,10 +65,13 @@ class SqlContractTest {
         Random random = new Random(8);
         int[] letters = "\t\n\r\\N'\"`$?;-/* a0é😀".codePoints().toArray();
         for (int i = 0; i < 50; i++) {
-            int[] picked = random.ints(random.nextInt(8), 0, letters.length).map(at -> letters[at]).toArray();
+            int[] picked = random.ints(random.nextInt(8), 0, letters.length)
+                    .map(at -> letters[at])
+                    .toArray();
             String text = new String(picked, 0, picked.length);
 
-            JsonNode reply = link.call(SqlStore.query("SELECT ? AS s"), "params", List.of(text)).ok();
+            JsonNode reply = link.call(SqlStore.query("SELECT ? AS s"), "params", List.of(text))
+                    .ok();
 
             assertThat(reply.at("/result_sets/0/rows/0/s").stringValue()).isEqualTo(text);
         }
@@ -89,19 +98,26 @@ class SqlContractTest {
 
     @Test
     void writesAndScriptsTakeEffect() {
-        link.call("db.execute_sql", "sql", "INSERT INTO " + table + " VALUES (?)", "params", List.of(7)).ok();
-        link.call("db.execute_sql_script", "sql_script", "INSERT INTO %1$s VALUES (8); -- a;\nINSERT INTO %1$s VALUES (9)".formatted(table))
+        link.call("db.execute_sql", "sql", "INSERT INTO " + table + " VALUES (?)", "params", List.of(7))
+                .ok();
+        link.call(
+                        "db.execute_sql_script",
+                        "sql_script",
+                        "INSERT INTO %1$s VALUES (8); -- a;\nINSERT INTO %1$s VALUES (9)".formatted(table))
                 .ok();
 
         assertThat(count()).isEqualTo("6");
-        assertThat(link.call("db.execute_sql", "sql", "INSERT INTO nowhere VALUES (1)").error()).contains("nowhere", "db_list_objects");
+        assertThat(link.call("db.execute_sql", "sql", "INSERT INTO nowhere VALUES (1)")
+                        .error())
+                .contains("nowhere", "db_list_objects");
     }
 
     @Test
     void aReadStaysOutsideTheCallersTransaction() {
         assumeTrue(engine != Engine.CLICKHOUSE, "ClickHouse has no transactions");
         link.call("db.execute_sql", "sql", "BEGIN").ok();
-        link.call("db.execute_sql", "sql", "INSERT INTO " + table + " VALUES (7)").ok();
+        link.call("db.execute_sql", "sql", "INSERT INTO " + table + " VALUES (7)")
+                .ok();
 
         assertThat(query("SELECT COUNT(*) AS n FROM " + table)).endsWith("|3|\n");
 
@@ -114,14 +130,19 @@ class SqlContractTest {
         String many = Engine.newName();
         engine.sql().create(many, 2_500);
 
-        assertThat(link.text("db.query", "sql", "SELECT n FROM " + many, "limit", 2_500, "output_format", "csv").lines()).hasSize(2_501);
-        assertThat(link.text("db.query", "sql", "SELECT n FROM " + many, "limit", 2_499)).contains("truncated");
+        assertThat(link.text("db.query", "sql", "SELECT n FROM " + many, "limit", 2_500, "output_format", "csv")
+                        .lines())
+                .hasSize(2_501);
+        assertThat(link.text("db.query", "sql", "SELECT n FROM " + many, "limit", 2_499))
+                .contains("truncated");
     }
 
     @Test
     void thePlanAndTheOutlineNameTheTable() {
-        assertThat(link.text("db.explain", "sql", "SELECT n FROM " + table + " WHERE n > 1")).contains(table);
-        assertThat(link.text("db.get_schema", "pattern", table)).matches("(?i)" + table + "\\(n int\\w*(\\(11\\))? NOT NULL\\)\n");
+        assertThat(link.text("db.explain", "sql", "SELECT n FROM " + table + " WHERE n > 1"))
+                .contains(table);
+        assertThat(link.text("db.get_schema", "pattern", table))
+                .matches("(?i)" + table + "\\(n int\\w*(\\(11\\))? NOT NULL\\)\n");
         assertThat(link.call("db.get_schema", "schema_name", "nowhere").error()).contains("nowhere");
     }
 

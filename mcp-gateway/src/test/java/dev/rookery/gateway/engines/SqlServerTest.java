@@ -20,9 +20,14 @@ class SqlServerTest {
     @Test
     void valuesAreExactAndAReadIsRolledBack() {
         try (Engine.Link link = Engine.connect(uri + "?encrypt=false", true)) {
-            String row = link.text("db.query", "sql", "SELECT * FROM exact").lines().toList().getLast();
+            String row = link.text("db.query", "sql", "SELECT * FROM exact")
+                    .lines()
+                    .toList()
+                    .getLast();
 
-            assertThat(row).isEqualToIgnoringCase("|" + String.join("|", EngineContractTest.EXACT) + "|2024-02-29 23:59:59.9999999|");
+            assertThat(row)
+                    .isEqualToIgnoringCase(
+                            "|" + String.join("|", EngineContractTest.EXACT) + "|2024-02-29 23:59:59.9999999|");
             assertThat(server.heard().getLast()).contains("ROLLBACK TRAN");
         }
     }
@@ -30,7 +35,9 @@ class SqlServerTest {
     @Test
     void aWriteNeverReachesTheServer() {
         try (Engine.Link link = Engine.connect(uri + "?encrypt=false", true)) {
-            assertThat(link.call("db.execute_sql", "sql", "SELECT 1 DELETE FROM orders").error()).contains("read-only");
+            assertThat(link.call("db.execute_sql", "sql", "SELECT 1 DELETE FROM orders")
+                            .error())
+                    .contains("read-only");
             assertThat(server.heard()).isNotEmpty().noneMatch(batch -> batch.contains("orders"));
         }
     }
@@ -38,7 +45,9 @@ class SqlServerTest {
     @Test
     void aTimeoutCancelsOnTheServer() {
         try (Engine.Link link = Engine.connect(uri + "?encrypt=false", true)) {
-            assertThat(link.call("db.query", "sql", "SELECT * FROM slow", "timeout", 1).error()).contains("1 s");
+            assertThat(link.call("db.query", "sql", "SELECT * FROM slow", "timeout", 1)
+                            .error())
+                    .contains("1 s");
             await().until(() -> server.heard().contains(FakeSqlServer.CANCEL));
             assertThat(link.text("db.query", "sql", "SELECT * FROM exact")).contains("2024-02-29");
         }

@@ -25,7 +25,9 @@ abstract class SqlStore implements Store {
     public void create(String name, int count) {
         execute("CREATE TABLE %s (n INT NOT NULL)%s".formatted(name, tableOptions()));
         execute("INSERT INTO %s VALUES %s"
-                .formatted(name, IntStream.range(0, count).mapToObj(n -> "(" + n + ")").collect(Collectors.joining(","))));
+                .formatted(
+                        name,
+                        IntStream.range(0, count).mapToObj(n -> "(" + n + ")").collect(Collectors.joining(","))));
     }
 
     @Override

@@ -18,16 +18,37 @@ class StoreToolsTest {
     void mongoReadsAndItsOutputIsAFilter() {
         Engine.MONGODB.store().create(name, 10);
         try (Engine.Link link = Engine.MONGODB.connect(false)) {
-            JsonNode found = link.call("mongo.find_documents", "collection", name, "sort", json("{'n': -1}"), "skip", 1).ok().at("/documents/0");
+            JsonNode found = link.call("mongo.find_documents", "collection", name, "sort", json("{'n': -1}"), "skip", 1)
+                    .ok()
+                    .at("/documents/0");
 
             assertThat(found.get("n").asInt()).isEqualTo(8);
-            assertThat(link.call("mongo.count_documents", "collection", name, "filter", found).ok()).isEqualTo(json("{'count': 1}"));
-            assertThat(link.call("mongo.distinct_values", "collection", name, "field", "n", "filter", json("{'n': {'$lt': 2}}")).ok())
+            assertThat(link.call("mongo.count_documents", "collection", name, "filter", found)
+                            .ok())
+                    .isEqualTo(json("{'count': 1}"));
+            assertThat(link.call(
+                                    "mongo.distinct_values",
+                                    "collection",
+                                    name,
+                                    "field",
+                                    "n",
+                                    "filter",
+                                    json("{'n': {'$lt': 2}}"))
+                            .ok())
                     .isEqualTo(json("{'values': [0, 1]}"));
-            assertThat(link.call("mongo.aggregate", "collection", name, "pipeline", json("[{'$group': {'_id': null, 's': {'$sum': '$n'}}}]"))
-                            .ok().at("/documents/0/s").asInt())
+            assertThat(link.call(
+                                    "mongo.aggregate",
+                                    "collection",
+                                    name,
+                                    "pipeline",
+                                    json("[{'$group': {'_id': null, 's': {'$sum': '$n'}}}]"))
+                            .ok()
+                            .at("/documents/0/s")
+                            .asInt())
                     .isEqualTo(45);
-            assertThat(link.call("mongo.count_documents", "collection", "nowhere").error()).contains("no collection");
+            assertThat(link.call("mongo.count_documents", "collection", "nowhere")
+                            .error())
+                    .contains("no collection");
             assertThat(link.text("db.get_schema", "pattern", name)).contains("n int");
         }
     }
@@ -42,27 +63,40 @@ class StoreToolsTest {
                             "$merge", "[{'$facet': {'a': [{'$merge': 'written'}]}}]",
                             "$where", "[{'$match': {'$or': [{'$where': 'true'}]}}]",
                             "$currentOp", "[{'$unionWith': {'coll': 'a', 'pipeline': [{'$currentOp': {}}]}}]")
-                    .forEach((word, pipeline) -> assertThat(link.call("mongo.aggregate", "collection", name, "pipeline", json(pipeline)).error())
+                    .forEach((word, pipeline) -> assertThat(
+                                    link.call("mongo.aggregate", "collection", name, "pipeline", json(pipeline))
+                                            .error())
                             .contains(word));
         }
         assertThat(store.database().listCollectionNames()).contains(name).doesNotContain("written");
     }
 
     @ParameterizedTest
-    @EnumSource(value = Engine.class, names = {"REDIS", "VALKEY"})
+    @EnumSource(
+            value = Engine.class,
+            names = {"REDIS", "VALKEY"})
     void redisRunsOnlyReads(Engine engine) {
         RedisStore store = (RedisStore) engine.store();
         String key = name + " [a]*";
         store.with(jedis -> jedis.hset(key, "f", "é"));
         try (Engine.Link link = engine.connect(false)) {
-            assertThat(link.call("redis.command", "command", "HGET", "args", List.of(key, "f")).ok()).isEqualTo(json("{'result': 'é'}"));
-            assertThat(link.text("redis.command", "command", "object", "args", List.of("encoding", key))).contains("listpack");
+            assertThat(link.call("redis.command", "command", "HGET", "args", List.of(key, "f"))
+                            .ok())
+                    .isEqualTo(json("{'result': 'é'}"));
+            assertThat(link.text("redis.command", "command", "object", "args", List.of("encoding", key)))
+                    .contains("listpack");
             assertThat(link.text("redis.command", "command", "PING")).contains("PONG");
             assertThat(link.text("db.list_objects", "pattern", name + " [a]?")).contains(key);
-            assertThat(link.call("redis.command", "command", "DBSIZE", "database", "3").ok()).isEqualTo(json("{'result': 0}"));
-            assertThat(link.call("redis.command", "command", "KEYS", "args", List.of("*")).error()).contains("SCAN");
+            assertThat(link.call("redis.command", "command", "DBSIZE", "database", "3")
+                            .ok())
+                    .isEqualTo(json("{'result': 0}"));
+            assertThat(link.call("redis.command", "command", "KEYS", "args", List.of("*"))
+                            .error())
+                    .contains("SCAN");
             for (String refused : List.of("DEL", "GETDEL", "SORT", "CONFIG", "EVAL", "BLPOP")) {
-                assertThat(link.call("redis.command", "command", refused, "args", List.of(key)).error()).contains(refused);
+                assertThat(link.call("redis.command", "command", refused, "args", List.of(key))
+                                .error())
+                        .contains(refused);
             }
         }
         assertThat(store.<Boolean>with(jedis -> jedis.exists(key))).isTrue();
@@ -72,18 +106,27 @@ class StoreToolsTest {
     void aSearchCountsAggregatesAndLeavesNoState() {
         Engine.OPENSEARCH.store().create(name, 10);
         try (Engine.Link link = Engine.OPENSEARCH.connect(false)) {
-            JsonNode reply = link.call("search.query", "index", name + "*", "body",
+            JsonNode reply = link.call(
+                            "search.query",
+                            "index",
+                            name + "*",
+                            "body",
                             json("{'size': 0, 'track_total_hits': true, 'aggs': {'s': {'sum': {'field': 'n'}}}}"))
                     .ok();
 
             assertThat(reply.at("/total/value").asInt()).isEqualTo(10);
             assertThat(reply.at("/aggregations/s/value").asDouble()).isEqualTo(45);
-            assertThat(link.call("search.query", "index", name, "body", json("{'pit': {}}")).error()).contains("search_after");
-            assertThat(link.call("search.query", "index", name, "body", json("{'query': {'nonsense': {}}}")).error()).contains("nonsense");
+            assertThat(link.call("search.query", "index", name, "body", json("{'pit': {}}"))
+                            .error())
+                    .contains("search_after");
+            assertThat(link.call("search.query", "index", name, "body", json("{'query': {'nonsense': {}}}"))
+                            .error())
+                    .contains("nonsense");
             for (String index : List.of("_all", "..", name + "/_delete_by_query?x=")) {
                 link.call("search.query", "index", index).error();
             }
-            assertThat(link.call("search.query", "index", name).ok().get("hits")).hasSize(10);
+            assertThat(link.call("search.query", "index", name).ok().get("hits"))
+                    .hasSize(10);
         }
     }
 

@@ -135,10 +135,12 @@ public final class Connections implements Databases, AutoCloseable {
     private synchronized OpenConnection reserve(String id, Profile profile, Caller caller) {
         tidyAll(false);
         Predicate<OpenConnection> own = open -> open.caller().client().equals(caller.client());
-if (byId.values().stream().filter(own).count() >= MOST_PER_CLIENT) {
-endLongestAbandoned(own);
-} else if (byId.size() >= mostInAll) { endLongestAbandoned(any -> true); }
-if (byId.values().stream().filter(own).count() >= MOST_PER_CLIENT || byId.size() >= mostInAll) {
+        if (byId.values().stream().filter(own).count() >= MOST_PER_CLIENT) {
+            endLongestAbandoned(own);
+        } else if (byId.size() >= mostInAll) {
+            endLongestAbandoned(any -> true);
+        }
+        if (byId.values().stream().filter(own).count() >= MOST_PER_CLIENT || byId.size() >= mostInAll) {
             String cap = byId.size() >= mostInAll
                     ? mostInAll + " in all (--maxConnections)"
                     : MOST_PER_CLIENT + " per client";
@@ -160,7 +162,9 @@ if (byId.values().stream().filter(own).count() >= MOST_PER_CLIENT || byId.size()
     /** Few clients close their connections. Without this, those who have left would lock out the rest for hours. */
     private void endLongestAbandoned(Predicate<OpenConnection> among) {
         Settings.Limits limits = settings.get().limits();
-        byId.values().stream().filter(among) .filter(connection -> !connection.caller().present().getAsBoolean() || connection.isIdle(limits))
+        byId.values().stream()
+                .filter(among)
+                .filter(connection -> !connection.caller().present().getAsBoolean() || connection.isIdle(limits))
                 .max(Comparator.comparing(OpenConnection::unusedFor))
                 .filter(connection -> connection.tidy(limits, true))
                 .ifPresent(byId.values()::remove);

@@ -32,7 +32,9 @@ public final class ReplyCaps {
         return new ReplyCaps(
                 (int) Math.min(rows, limits.rowsWithLimit()),
                 limitGiven ? limits.bytesWithLimit() : limits.bytes(),
-                rows < limits.rowsWithLimit() ? "Narrow the query, or pass a higher limit." : "Narrow the query, or page.");
+                rows < limits.rowsWithLimit()
+                        ? "Narrow the query, or pass a higher limit."
+                        : "Narrow the query, or page.");
     }
 
     public int rows() {
