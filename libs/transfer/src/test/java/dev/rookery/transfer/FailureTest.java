@@ -194,6 +194,47 @@ class FailureTest extends TransferTest {
     }
 
     @Test
+    void oneServersProgressIsNotTakenForAnothers() {
+        String schema = dumped("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)", "");
+        run().load(dump, target, "'loadData': false");
+
+        // The source has the same server_id, and a table of its own by that name.
+        assertThatThrownBy(() -> run().load(dump, source, "")).hasMessageContaining("already has");
+
+        run().load(dump, target, "");
+        assertSame(schema);
+    }
+
+    @Test
+    void rowsAloneReplaceTheTargetsOwnOnlyOnRequest() {
+        String table = "CREATE TABLE t (id INT PRIMARY KEY, e INT UNIQUE)";
+        String schema = dumped(table + "; INSERT INTO t VALUES (1, 20)", "'dataOnly': true");
+        target.execute("CREATE DATABASE " + schema, "USE " + schema, table, "INSERT INTO t VALUES (1, 10), (2, 20)");
+        String rows = "SELECT e FROM " + schema + ".t ORDER BY id";
+
+        for (String options : List.of("", "", "'resetProgress': true")) {
+            assertThatThrownBy(() -> run().load(dump, target, options)).hasMessageContaining("ignoreExistingObjects");
+        }
+        assertThatThrownBy(() -> run().load(dump, target, "'dropExistingObjects': true"))
+                .hasMessageContaining("no definitions");
+        assertThat(target.column(rows)).containsExactly("10", "20");
+
+        run().load(dump, target, "'ignoreExistingObjects': true");
+        assertThat(target.column(rows)).containsExactly("20");
+    }
+
+    @Test
+    void whatAColumnStoresButDoesNotShowArrives() {
+        String schema = dumped(
+                "CREATE TABLE t (y YEAR(2), a CHAR(1) CHARSET ascii); INSERT IGNORE INTO t VALUES (1901, x'e9'), (2155, 'a'), ('0000', ''), (2000, NULL)",
+                "");
+        run().load(dump, target, "");
+
+        String stored = "SELECT CONCAT_WS('|', YEAR(y), HEX(a)) FROM " + schema + ".t ORDER BY 1";
+        assertThat(target.column(stored)).contains("1901|E9").isEqualTo(source.column(stored));
+    }
+
+    @Test
     void aTargetThatTakesNoRowsIsNamed() {
         String schema = dumped(CHUNKED, "");
         assertThatThrownBy(

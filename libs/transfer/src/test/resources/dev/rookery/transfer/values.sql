@@ -48,6 +48,9 @@ CREATE TABLE computed (
   expr INT DEFAULT (1 + 1), CONSTRAINT positive CHECK (a > 0)) AUTO_INCREMENT = 1000;
 INSERT INTO computed (id, a, hidden, expr) VALUES (0, 1, 8, 9), (1, 2, NULL, 10), (-5, 3, 7, 11);
 
+CREATE TABLE zero_beside_bytes (id INT AUTO_INCREMENT PRIMARY KEY, b BINARY(1));
+INSERT INTO zero_beside_bytes VALUES (0, 'a'), (5, 'b');
+
 CREATE TABLE faces (id INT PRIMARY KEY, e ENUM('😀', '?', '🙃') COLLATE utf8mb4_bin NOT NULL DEFAULT '🙃', v VARCHAR(9) DEFAULT 'a😀?', f FLOAT DEFAULT 16777216);
 INSERT INTO faces (id, e) VALUES (1, '😀'), (2, '?'), (3, '🙃');
 

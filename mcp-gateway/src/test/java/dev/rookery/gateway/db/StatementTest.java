@@ -154,7 +154,7 @@ class StatementTest extends DatabaseTest {
         sql("SET @kept = 1").ok();
 
         JsonNode result =
-                sql("SELECT a.i FROM t a, t b, t c, t d", "timeout", 60).ok();
+                sql("SELECT a.i FROM t a, t b, t c", "timeout", 60).ok();
 
         assertThat(result.at("/result_sets/0/truncated").asBoolean()).isTrue();
         assertThat(result.get("note").asString()).contains("stopped on the server");

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How one table's rows are selected and written as text, so that each value comes back as it is stored. */
 public final class TableScan {
-    /** These convert to utf8mb4 and back with no loss. */
-    private static final Set<String> WITHIN_UTF8MB4 = Set.of("utf8mb4", "utf8mb3", "utf8", "ascii", "latin1");
+    /** These convert to utf8mb4 and back with no loss. An ascii column can hold bytes that do not. */
+    private static final Set<String> WITHIN_UTF8MB4 = Set.of("utf8mb4", "utf8mb3", "utf8", "latin1");
 
     private static final Set<Column.Family> ORDERED = EnumSet.of(
             Column.Family.INTEGER,
@@ -179,6 +179,10 @@ public final class TableScan {
     private Field field(Column column) {
         String name = column.name();
         String quoted = column.quoted();
+        if (column.columnType().startsWith("year(2)")) {
+            // It shows two digits and stores the century too. YEAR() makes 1900 of the zero value.
+            return new Field(name, "IF(YEAR(%1$s) = 1900, '0000', YEAR(%1$s))".formatted(quoted), Encoding.TEXT, "");
+        }
         return switch (column.family()) {
             case INTEGER, DECIMAL -> new Field(name, quoted, Encoding.NUMBER, "");
             // The text of a FLOAT has only six digits.

@@ -26,6 +26,7 @@ final class ChunkLoad implements DataSink {
 
     private static final String TRUNCATED = "1265";
     private static final String OVER_PACKET = "1301";
+    private static final String DUPLICATE = "1062";
 
     /**
      * @param skipBytes what an earlier run committed
@@ -177,9 +178,13 @@ final class ChunkLoad implements DataSink {
                                     unexpected,
                                     rows == 0 ? "" : ", counting rows after row " + rows,
                                     first.map(warning -> warning.text(2)).orElse("no details")),
-                    first.filter(warning -> warning.text(1).equals(OVER_PACKET)).isPresent()
-                            ? "Raise max_allowed_packet on the target, then start the task again."
-                            : "Make the target's table fit the data, or replace it with dropExistingObjects, then start the task again.");
+                    switch (first.map(warning -> warning.text(1)).orElse("")) {
+                        case OVER_PACKET -> "Raise max_allowed_packet on the target, then start the task again.";
+                        case DUPLICATE ->
+                            "To replace the target's rows that have equal keys, set ignoreExistingObjects.";
+                        default ->
+                            "Make the target's table fit the data, or replace it with dropExistingObjects, then start the task again.";
+                    });
         }
     }
 }

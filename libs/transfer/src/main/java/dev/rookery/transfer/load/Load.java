@@ -52,6 +52,14 @@ public final class Load {
                     "The dump has no checksums to verify.",
                     "Dump again with the option checksum, or load without it.");
         }
+        if (options.existing() == LoadOptions.Existing.DROP
+                && !Set.copyOf(dump.definedObjects())
+                        .containsAll(withData.stream().map(DumpedTable::id).toList())) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The dump has rows but no definitions, so dropExistingObjects cannot replace its tables.",
+                    "Empty the tables, then load with resetProgress.");
+        }
         withData.forEach(table -> dataBytes.put(
                 table.id(),
                 supply.chunks(table, table.file().history() != null).stream()
@@ -89,7 +97,7 @@ public final class Load {
     public static Progress privateProgress(Crew crew, LoadOptions options, Attempt attempt) {
         return new Progress(
                 attempt.stateFolder().resolve("load-progress.json"),
-                Target.id(crew.lead()),
+                Target.Identity.of(crew.lead()),
                 attempt.id(),
                 attempt.id(),
                 options);
@@ -143,6 +151,11 @@ public final class Load {
             attempt.warn(
                     "No rows were loaded: an earlier task already loaded this dump into this server. To load it again, set dropExistingObjects.");
             return Totals.NONE;
+        }
+        if (repeat && unfinished.size() < withData.size()) {
+            attempt.warn(
+                    "An earlier task loaded %d of the %d tables. They are left as they are now, and the totals include its rows."
+                            .formatted(withData.size() - unfinished.size(), withData.size()));
         }
         return totals;
     }

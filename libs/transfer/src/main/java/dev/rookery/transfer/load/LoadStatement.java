@@ -76,6 +76,12 @@ record LoadStatement(String target, String rest, RowFormat format, List<Boolean>
             assignments.add("%s = IFNULL(@`rookery end`, FROM_UNIXTIME(%s.999999))"
                     .formatted(Names.quote(period.rowEnd()), version.isMariaDb(11, 5) ? "4294967295" : "2147483647"));
         }
+        if (!assignments.isEmpty()) {
+            // With a SET clause that leaves it out, the server renumbers a zero whatever sql_mode says.
+            columns.stream()
+                    .filter(column -> column.autoIncrement() && fields.contains(column.quoted()))
+                    .forEach(column -> assignments.add(column.quoted() + " = " + column.quoted()));
+        }
         String readAs = asBytes ? "binary" : Names.quote(charset);
         return new LoadStatement(
                 table.id().quoted(),

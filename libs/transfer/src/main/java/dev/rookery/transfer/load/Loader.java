@@ -45,9 +45,9 @@ public final class Loader {
 
     private static Progress progress(Crew crew, Storage dump, LoadOptions options, Attempt attempt) {
         String named = options.progressFile();
-        String server = Target.id(crew.lead());
+        Target.Identity server = Target.Identity.of(crew.lead());
         Optional<Path> file = named == null
-                ? dump.localFolder().map(folder -> folder.resolve("load-progress." + server + ".json"))
+                ? dump.localFolder().map(folder -> Progress.fileIn(folder, server))
                 : named.isEmpty() ? Optional.empty() : Optional.of(Path.of(named));
         if (file.isEmpty()) {
             return Load.privateProgress(crew, options, attempt);

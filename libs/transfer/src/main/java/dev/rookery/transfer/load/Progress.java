@@ -70,7 +70,8 @@ public final class Progress implements AutoCloseable {
     }
 
     /** Rookery's own part of the first line, and of the line that ends a complete load. */
-    record Owner(int version, String dump, String task) {}
+    record Owner(
+            int version, String dump, String task, @Nullable String place) {}
 
     record Line(
             String op,
@@ -148,10 +149,10 @@ public final class Progress implements AutoCloseable {
      *
      * @param dump tells one dump from another
      */
-    Progress(Path path, String server, String dump, String task, LoadOptions options) {
+    Progress(Path path, Target.Identity server, String dump, String task, LoadOptions options) {
         this.path = path;
-        this.server = server;
-        owner = new Owner(VERSION, dump, task);
+        this.server = server.id();
+        owner = new Owner(VERSION, dump, task, server.place());
         List<Line> lines = JsonLines.read(path, Line.class);
         if (lines.isEmpty() && holdsOtherText(path)) {
             throw new RookeryException(
@@ -163,8 +164,10 @@ public final class Progress implements AutoCloseable {
                 lines.stream().filter(line -> line.op().equals(HEADER)).findFirst();
         Owner first = header.map(Line::owner).orElse(null);
         lines.forEach(this::apply);
-        // To ask for drops after a complete load is to ask for a new one.
-        boolean again = options.existing() == LoadOptions.Existing.DROP && wasCompletedByAnother();
+        // To ask for drops after another task's load is to ask for a new one.
+        boolean again = options.existing() == LoadOptions.Existing.DROP
+                && first != null
+                && !first.task().equals(task);
         fresh = lines.isEmpty()
                 || again
                 || (options.resetProgress() && (first == null || !first.task().equals(task)));
@@ -174,11 +177,26 @@ public final class Progress implements AutoCloseable {
             subchunks.clear();
             hadRows.clear();
             completedBy = null;
-        } else if (header.isPresent() && !server.equals(header.get().uuid())) {
+        } else if (header.isPresent() && (!server.id().equals(header.get().uuid()) || isElsewhere(first, server))) {
             throw stale("is about another server");
         } else if (first != null && (first.version() != VERSION || !first.dump().equals(dump))) {
             throw stale("is about another dump");
         }
+    }
+
+    /** The usual name, unless another server with the same id has taken it. */
+    static Path fileIn(Path dump, Target.Identity server) {
+        Path usual = dump.resolve("load-progress." + server.id() + ".json");
+        Path own = dump.resolve("load-progress." + server.id() + "-" + server.place() + ".json");
+        return Files.exists(own)
+                        || JsonLines.read(usual, Line.class).stream()
+                                .anyMatch(line -> isElsewhere(line.owner(), server))
+                ? own
+                : usual;
+    }
+
+    private static boolean isElsewhere(@Nullable Owner owner, Target.Identity server) {
+        return owner != null && !server.place().equals(owner.place());
     }
 
     RookeryException stale(String reason) {

@@ -82,7 +82,12 @@ final class TableLoad {
         boolean keyed =
                 table.uniqueKeys().stream().anyMatch(key -> !key.nullable() && columns.containsAll(key.names()));
         // A lost connection leaves half a row in a table without transactions, which no repeat replaces.
-        absorbsRepeats = keyed && !overlaps && (hadRows || (table.transactional() && !table.versioned()));
+        // The target's own rows are replaced only on request.
+        absorbsRepeats = keyed
+                && !overlaps
+                && (hadRows
+                        ? context.options().existing() == LoadOptions.Existing.KEEP
+                        : table.transactional() && !table.versioned());
         serial = !table.transactional() || overlaps || (chunks.size() > 1 && takesCounterLock(session));
     }
 
@@ -109,9 +114,9 @@ final class TableLoad {
         if (inDoubt && hadRows) {
             throw new RookeryException(
                     ErrorCode.CONFLICT,
-                    "An earlier run stopped while adding to %s, which has no key and had rows of its own, so its rows cannot be told from them."
+                    "An earlier run stopped while adding to %s, which had rows of its own, so its rows cannot be told from them."
                             .formatted(table.id().quoted()),
-                    "Restore that table, then load it alone with includeTables and resetProgress.");
+                    "If it has a key, ignoreExistingObjects replaces the rows with equal keys. Else restore that table, then load it alone with includeTables and resetProgress.");
         }
         if (inDoubt) {
             context.attempt()

@@ -45,8 +45,16 @@ public final class Target {
         });
     }
 
-    static String id(Session session) {
-        return session.value(session.version().mariaDb() ? "SELECT @@server_id" : "SELECT @@server_uuid");
+    /**
+     * @param id as MySQL Shell names a server. It is 1 on most MariaDB servers
+     * @param place tells such servers apart
+     */
+    record Identity(String id, String place) {
+        static Identity of(Session session) {
+            return new Identity(
+                    session.value(session.version().mariaDb() ? "SELECT @@server_id" : "SELECT @@server_uuid"),
+                    session.value("SELECT HEX(CRC32(CONCAT_WS(':', @@hostname, @@port, @@datadir)))"));
+        }
     }
 
     static void check(Session session, Manifest manifest, LoadOptions options, boolean loadsRows, Attempt attempt) {
