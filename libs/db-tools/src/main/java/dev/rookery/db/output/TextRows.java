@@ -6,11 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rookery.engines.Column;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns values into the cells of a text layout. */
 final class TextRows extends RowSetWriter {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
+    private static final Pattern NEGATIVE = Pattern.compile("-[\\d.:]+");
 
     private final TextLayout layout;
     private int column;
@@ -115,7 +117,7 @@ final class TextRows extends RowSetWriter {
         }
         Column.Type type = columns().get(column).type();
         return (type.isNumeric() || type == Column.Type.TIME)
-                && new String(bytes, offset, length, US_ASCII).matches("-[\\d.:]+");
+                && NEGATIVE.matcher(new String(bytes, offset, length, US_ASCII)).matches();
     }
 
     private void add(String text, boolean literal) {
