@@ -16,9 +16,12 @@ public final class Bench {
     /** A section is registered here and nowhere else. */
     private static Map<String, Section> sections() {
         Map<String, Section> sections = new LinkedHashMap<>();
-        sections.put("queries", new QueryBench());
-        sections.put("shapes", new ShapeBench());
-        sections.put("scripts", new ScriptBench());
+        for (Database.Engine engine : Database.Engine.values()) {
+            sections.put("queries-" + engine.scheme(), new QueryBench(engine));
+            sections.put("shapes-" + engine.scheme(), new ShapeBench(engine));
+            sections.put("schema-" + engine.scheme(), new SchemaBench(engine));
+            sections.put("scripts-" + engine.scheme(), new ScriptBench(engine));
+        }
         sections.put("sql", new SqlBench());
         sections.put("sandboxes", new SandboxBench());
         sections.put("sandbox-sizes", new SandboxSizeBench());
@@ -32,6 +35,10 @@ public final class Bench {
             System.err.println("The sections are: " + String.join(", ", sections.keySet()));
             System.exit(2);
         }
+        // An interrupted run must not leave its servers behind.
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroy)));
         System.out.printf(
                 "%d cores, JDK %s%n",
                 Runtime.getRuntime().availableProcessors(), Runtime.version().feature());

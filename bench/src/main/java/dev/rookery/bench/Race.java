@@ -1,6 +1,5 @@
 package dev.rookery.bench;
 
-import dev.rookery.testing.TestingServer;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -12,19 +11,34 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Times the same queries on several servers and on plain JDBC, in turns, so that a noisy moment hits them alike. */
 final class Race implements AutoCloseable {
     private static final int ROUNDS = 10;
-    private static final String ID_COLUMN = "tag";
 
-    /** Each row of a table that is raced on has a {@code tag} that no other has, by which answers are checked. */
-    record Query(String label, String table, int tableRows, int rows, int calls) {
+    /**
+     * Each row of a table that is raced on has a {@code tag} that no other has. {@code plainValues} look the same in
+     * Rookery's replies as through JDBC; {@code large} replies pass Rookery's default caps.
+     */
+    record Query(String label, String table, int tableRows, int rows, int calls, boolean plainValues, boolean large) {
         String sql(Random random) {
             int first = 1 + random.nextInt(tableRows - rows + 1);
             return "SELECT * FROM " + table + " WHERE id "
                     + (rows == 1 ? "= " + first : "BETWEEN " + first + " AND " + (first + rows - 1));
         }
+
+        @Nullable
+        Integer limit() {
+            return large ? rows : null;
+        }
+    }
+
+    /** What plain JDBC read, in order. */
+    private record Answer(List<String> tags, List<String> values) {}
+
+    private interface Figure {
+        double of(Contender.Session session) throws IOException;
     }
 
     private final List<Contender> contenders;
@@ -32,90 +46,92 @@ final class Race implements AutoCloseable {
     private final List<Contender.Session> sessions = new ArrayList<>();
     private final Connection jdbc;
 
-    /** The first of {@code ours} is the one that the ratio is for. */
-    Race(TestingServer server, List<Contender> ours, List<Contender> peers) throws IOException, SQLException {
+    /** The ratios are for the first two of {@code ours}. Prints the table's header. */
+    Race(Database database, List<Contender> ours, List<Contender> peers) throws IOException, SQLException {
         this.ours = ours.size();
         contenders = Stream.concat(ours.stream(), peers.stream()).toList();
         for (Contender contender : contenders) {
             sessions.add(contender.start());
         }
-        jdbc = server.connect();
-        jdbc.setCatalog("bench");
-    }
-
-    void header() {
+        jdbc = database.connect();
         Report.header(Stream.of(
                         Stream.of("Work"),
                         contenders.stream().map(Contender::name),
-                        Stream.of("Plain JDBC", "Best peer ÷ Rookery"))
+                        Stream.of("Plain JDBC"),
+                        ours.stream().limit(2).map(each -> "Best peer ÷ " + each.name()))
                 .flatMap(names -> names)
                 .toList());
     }
 
-    /** With {@code warmUp}, as many calls again go first and are not counted. */
+    /** With {@code warmUp}, as many calls again go first and are not counted. The last reply of each turn is checked. */
     void time(Query query, boolean warmUp) throws Exception {
-        List<Samples> samples =
-                Stream.generate(Samples::new).limit(sessions.size()).toList();
+        List<Samples> samples = newSamples();
         Samples floor = new Samples();
         Random random = new Random(query.label().hashCode());
         for (int round = warmUp ? -ROUNDS : 0; round < ROUNDS; round++) {
             List<String> batch = Stream.generate(() -> query.sql(random))
                     .limit(query.calls() / ROUNDS)
                     .toList();
-            List<String> lastTags = List.of();
+            // Untimed, so that whoever goes first does not pay for bringing the rows into the server's cache.
+            Answer last = new Answer(List.of(), List.of());
             for (String sql : batch) {
-                long start = System.nanoTime();
-                lastTags = readAll(sql);
-                (round < 0 ? new Samples() : floor).add(System.nanoTime() - start);
+                last = readAll(sql);
+            }
+            for (String sql : batch) {
+                (round < 0 ? new Samples() : floor).time(() -> readAll(sql));
             }
             for (int i = 0; i < sessions.size(); i++) {
                 for (String sql : batch) {
                     (round < 0 ? new Samples() : samples.get(i))
-                            .add(sessions.get(i).query(sql));
+                            .add(sessions.get(i).query(sql, query.limit()));
                 }
-                String text = sessions.get(i).client().replyText();
-                if (!text.contains(lastTags.getFirst()) || !text.contains(lastTags.getLast())) {
-                    throw new IllegalStateException(contenders.get(i).name() + " left rows out of " + batch.getLast());
-                }
+                check(sessions.get(i), query, last);
             }
         }
-        row(
-                query.label(),
-                samples.stream().map(Samples::medianMillis).toList(),
-                Report::millis,
-                Report.millis(floor.medianMillis()));
+        row(query.label(), medians(samples), Report::millis, Report.millis(floor.medianMillis()));
     }
 
-    void countCharacters(String label, String sql) throws IOException {
-        List<Double> counts = new ArrayList<>();
-        for (Contender.Session session : sessions) {
-            session.query(sql);
-            counts.add((double) session.client().replyText().length());
-        }
-        row(label, counts, count -> "%,.0f".formatted(count), "");
+    void countCharacters(Query query) throws IOException, SQLException {
+        String sql = query.sql(new Random(0));
+        Answer answer = readAll(sql);
+        measure("Characters of text for " + query.label(), "%,.0f", session -> {
+            session.query(sql, query.limit());
+            check(session, query, answer);
+            return session.client().replyText().length();
+        });
+    }
+
+    void countToolBytes() throws IOException {
+        measure("Bytes of tools/list", "%,.0f", session -> session.client().listTools());
     }
 
     void peakMemory() throws IOException {
-        List<Double> peaks = new ArrayList<>();
-        for (Contender.Session session : sessions) {
-            peaks.add(session.client().peakMegabytes());
-        }
-        row("Peak memory after all that", peaks, peak -> "%.0f MB".formatted(peak), "");
+        measure(
+                "Peak memory after all that",
+                "%.0f MB",
+                session -> session.client().peakMegabytes());
     }
 
-    void timeStart(int starts) throws Exception {
-        List<Samples> samples =
-                Stream.generate(Samples::new).limit(contenders.size()).toList();
+    void timeStart(Query first, int starts) throws Exception {
+        List<Samples> listed = newSamples();
+        List<Samples> answered = newSamples();
+        String sql = first.sql(new Random(0));
+        Answer answer = readAll(sql);
         for (int run = 0; run < starts; run++) {
             for (int i = 0; i < contenders.size(); i++) {
                 long start = System.nanoTime();
                 try (WireClient client = new WireClient(contenders.get(i).process())) {
                     client.open();
-                    samples.get(i).add(System.nanoTime() - start);
+                    listed.get(i).add(System.nanoTime() - start);
+                    Contender.Session session = contenders.get(i).connect(client);
+                    session.query(sql, first.limit());
+                    answered.get(i).add(System.nanoTime() - start);
+                    check(session, first, answer);
                 }
             }
         }
-        row("Spawn to tools/list", samples.stream().map(Samples::medianMillis).toList(), Report::millis, "");
+        row("Spawn to tools/list", medians(listed), Report::millis, "");
+        row("Spawn to the first row", medians(answered), Report::millis, "");
     }
 
     @Override
@@ -124,29 +140,65 @@ final class Race implements AutoCloseable {
         jdbc.close();
     }
 
-    private List<String> readAll(String sql) throws SQLException {
-        try (Statement statement = jdbc.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            int columns = rows.getMetaData().getColumnCount();
-            int tag = rows.findColumn(ID_COLUMN);
-            List<String> tags = new ArrayList<>();
-            while (rows.next()) {
-                for (int column = 1; column <= columns; column++) {
-                    String value = rows.getString(column);
-                    if (column == tag) {
-                        tags.add(value);
-                    }
-                }
+    /** The peers write dates and decimals in ways of their own, so they are held to the tags. */
+    private static void check(Contender.Session session, Query query, Answer answer) {
+        if (answer.tags().size() != query.rows()) {
+            throw new IllegalStateException("JDBC read " + answer.tags().size() + " rows for " + query.label());
+        }
+        String text = session.client().replyText();
+        int at = 0;
+        for (String value : session.contender().ours() && query.plainValues() ? answer.values() : answer.tags()) {
+            at = text.indexOf(value, at);
+            if (at < 0) {
+                throw new IllegalStateException("%s left %s out of %s: %.500s"
+                        .formatted(session.contender().name(), value, query.label(), text));
             }
-            return tags;
+            at += value.length();
         }
     }
 
+    private Answer readAll(String sql) throws SQLException {
+        try (Statement statement = jdbc.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            int columns = rows.getMetaData().getColumnCount();
+            int tag = rows.findColumn("tag");
+            Answer answer = new Answer(new ArrayList<>(), new ArrayList<>());
+            while (rows.next()) {
+                for (int column = 1; column <= columns; column++) {
+                    String value = rows.getString(column);
+                    if (value != null) {
+                        answer.values().add(value);
+                    }
+                    if (column == tag) {
+                        answer.tags().add(value);
+                    }
+                }
+            }
+            return answer;
+        }
+    }
+
+    private List<Samples> newSamples() {
+        return Stream.generate(Samples::new).limit(contenders.size()).toList();
+    }
+
+    private static List<Double> medians(List<Samples> samples) {
+        return samples.stream().map(Samples::medianMillis).toList();
+    }
+
+    private void measure(String label, String format, Figure figure) throws IOException {
+        List<Double> values = new ArrayList<>();
+        for (Contender.Session session : sessions) {
+            values.add(figure.of(session));
+        }
+        row(label, values, format::formatted, "");
+    }
+
     private void row(String label, List<Double> values, Function<Double, String> format, String floor) {
+        double best = Collections.min(values.subList(ours, values.size()));
         List<String> cells = new ArrayList<>(List.of(label));
         values.stream().map(format).forEach(cells::add);
-        cells.addAll(List.of(
-                floor, Report.ratio(Collections.min(values.subList(ours, values.size())), values.getFirst())));
+        cells.addAll(List.of(floor, Report.ratio(best, values.get(0)), Report.ratio(best, values.get(1))));
         Report.row(cells);
     }
 }

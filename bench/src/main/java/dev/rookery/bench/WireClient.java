@@ -38,10 +38,16 @@ final class WireClient extends RunningProgram {
                         "clientInfo",
                         Map.of("name", "bench", "version", "1")));
         requests.write("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n".getBytes(UTF_8));
+        listTools();
+    }
+
+    /** Returns the bytes of the reply. */
+    int listTools() throws IOException {
         request("tools/list", Map.of());
         if (reply().at("/result/tools").isEmpty()) {
             throw new IllegalStateException("No tools: " + reply() + log());
         }
+        return replyLength;
     }
 
     /** Returns the nanoseconds that the call took. */
@@ -51,10 +57,6 @@ final class WireClient extends RunningProgram {
 
     JsonNode reply() {
         return Json.MAPPER.readTree(reply, 0, replyLength);
-    }
-
-    int replyBytes() {
-        return replyLength;
     }
 
     /** What the model reads of the last reply. */
