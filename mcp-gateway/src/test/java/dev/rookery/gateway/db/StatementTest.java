@@ -153,8 +153,7 @@ class StatementTest extends DatabaseTest {
         given("CREATE TABLE t (i INT PRIMARY KEY) SELECT i FROM " + numbers(3));
         sql("SET @kept = 1").ok();
 
-        JsonNode result =
-                sql("SELECT a.i FROM t a, t b, t c", "timeout", 60).ok();
+        JsonNode result = sql("SELECT a.i FROM t a, t b, t c", "timeout", 60).ok();
 
         assertThat(result.at("/result_sets/0/truncated").asBoolean()).isTrue();
         assertThat(result.get("note").asString()).contains("stopped on the server");
