@@ -21,6 +21,7 @@ public final class Splitter {
 
     private final Syntax syntax;
     private final byte[] delimiter;
+    private final boolean dollarQuotes;
     private final boolean[] stops = new boolean[256];
 
     public Splitter(Syntax syntax, String delimiter) {
@@ -33,7 +34,8 @@ public final class Splitter {
         for (int i = 0; i < MARKS.length(); i++) {
             stops[MARKS.charAt(i)] = true;
         }
-        stops['$'] = !syntax.dialect().isMySqlFamily();
+        dollarQuotes = syntax.dialect() == Dialect.POSTGRESQL || syntax.dialect() == Dialect.CLICKHOUSE;
+        stops['$'] = dollarQuotes;
         stops['g'] = syntax.dialect() == Dialect.SQLSERVER;
         stops['G'] = stops['g'];
         stops[delimiter[0] & 0xFF] = true;
@@ -117,7 +119,8 @@ public final class Splitter {
                 return at;
             }
             lexer.moveTo(at);
-            at = switch (Lexer.isWordByte(text[at]) ? TokenType.WORD : lexer.next()) {
+            boolean inWord = Lexer.isWordByte(text[at]) && !(dollarQuotes && text[at] == '$');
+            at = switch (inWord ? TokenType.WORD : lexer.next()) {
                 case STRING, QUOTED_NAME, UNCLOSED, LINE_COMMENT, BLOCK_COMMENT, SKIPPED_CODE, CODE_START, CODE_END ->
                     lexer.end();
                 default -> at + 1;
