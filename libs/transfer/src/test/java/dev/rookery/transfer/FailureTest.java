@@ -235,6 +235,14 @@ class FailureTest extends TransferTest {
     }
 
     @Test
+    void aViewOnASequenceDoesNotStopTheDump() {
+        String schema = dumped("CREATE SEQUENCE sq START WITH 7; CREATE VIEW drawn AS SELECT NEXTVAL(sq) AS n", "");
+        run().load(dump, target, "");
+
+        assertThat(target.value("SELECT n FROM " + schema + ".drawn")).isEqualTo("7");
+    }
+
+    @Test
     void aTargetThatTakesNoRowsIsNamed() {
         String schema = dumped(CHUNKED, "");
         assertThatThrownBy(

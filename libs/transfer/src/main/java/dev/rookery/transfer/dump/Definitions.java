@@ -7,6 +7,8 @@ import dev.rookery.contracts.RookeryException;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
 import dev.rookery.sql.lex.TokenType;
+import dev.rookery.transfer.server.Catalog;
+import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.Errors;
 import dev.rookery.transfer.server.Row;
@@ -20,6 +22,7 @@ import dev.rookery.transfer.sql.Tokens;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -34,6 +37,7 @@ final class Definitions {
 
     private final Map<String, OfSchema> schemas = new HashMap<>();
     private final Map<SchemaObject, Definition> objects = new ConcurrentHashMap<>();
+    private final Map<SchemaObject, List<Column>> hiddenColumns = new HashMap<>();
 
     static Definitions read(Crew crew, Inventory inventory, Consumer<String> warnings) {
         Definitions definitions = new Definitions();
@@ -50,14 +54,40 @@ final class Definitions {
         }
         Map<SchemaObject, Table> tables =
                 inventory.tables().stream().collect(Collectors.toMap(Table::id, table -> table));
+        // A read-only session may not even show a view that draws on a sequence.
+        Set<SchemaObject> refused = ConcurrentHashMap.newKeySet();
         crew.forEach(
                 inventory.objects(),
                 (session, object) -> Errors.at(object, () -> {
                     Table table = tables.get(object);
-                    definitions.objects.put(
-                            object, table == null ? show(session, object) : table(session, table, warnings));
+                    try {
+                        definitions.objects.put(
+                                object, table == null ? show(session, object) : table(session, table, warnings));
+                    } catch (RookeryException e) {
+                        if (object.kind() != ObjectKind.VIEW || Errors.numberOf(e) != Errors.READ_ONLY_TRANSACTION) {
+                            throw e;
+                        }
+                        refused.add(object);
+                    }
                 }));
+        if (!refused.isEmpty()) {
+            Session plain = crew.open();
+            // It reads nothing but the catalogue, so a read-only connection still changes nothing.
+            plain.execute("SET SESSION TRANSACTION READ WRITE");
+            Map<String, Map<String, List<Column>>> bySchema = new HashMap<>();
+            for (SchemaObject view : refused) {
+                Errors.at(view, () -> definitions.objects.put(view, show(plain, view)));
+                definitions.hiddenColumns.put(
+                        view,
+                        bySchema.computeIfAbsent(view.schema(), new Catalog(plain)::columns)
+                                .getOrDefault(view.name(), List.of()));
+            }
+        }
         return definitions;
+    }
+
+    List<Column> columnsOf(SchemaObject view, Inventory.Schema schema) {
+        return hiddenColumns.getOrDefault(view, schema.columns().getOrDefault(view.name(), List.of()));
     }
 
     OfSchema of(String schema) {

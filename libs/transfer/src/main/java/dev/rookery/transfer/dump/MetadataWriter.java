@@ -113,7 +113,7 @@ final class MetadataWriter {
             stems.put(view.name(), viewStem);
             script(
                     viewStem + FileNames.STAND_IN_SUFFIX,
-                    () -> Scripts.standIn(view, schema.columns().getOrDefault(view.name(), List.of())));
+                    () -> Scripts.standIn(view, definitions.columnsOf(view, schema)));
             script(viewStem + ".sql", () -> Scripts.view(view, definitions.of(view)));
         }
         script(stem + ".sql", () -> Scripts.schema(schema, definitions));

@@ -15,6 +15,7 @@ public final class Errors {
     public static final int UNKNOWN_THREAD = 1094;
     public static final int LOCK_WAIT_TIMEOUT = 1205;
     public static final int SYNTAX = 1064;
+    public static final int READ_ONLY_TRANSACTION = 1792;
 
     private static final int DEADLOCK = 1213;
     private static final int GROUP_ROLLBACK = 4060;
