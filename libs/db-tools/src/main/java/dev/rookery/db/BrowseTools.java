@@ -17,6 +17,7 @@ import dev.rookery.db.connection.Lease;
 import dev.rookery.db.connection.Purpose;
 import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.JsonItems;
+import dev.rookery.engines.StatementFailure;
 import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.engines.catalog.Glob;
 import dev.rookery.engines.catalog.ObjectDetails;
@@ -185,7 +186,12 @@ final class BrowseTools {
                         "Cut at " + Catalog.MOST_LISTED + " names. Narrow the list with pattern.");
             }
             return new Listing(
-                    objects, null, null, objects.isEmpty() && lacks(catalog, schema) ? noSuchSchema(schema) : null);
+                    objects,
+                    null,
+                    null,
+                    objects.isEmpty() && lacks(catalog, schema)
+                            ? StatementFailure.noSuchSchema(schema).failure().problem()
+                            : null);
         });
     }
 
@@ -254,7 +260,7 @@ final class BrowseTools {
     /** An empty answer would pass a misspelt schema off as an empty one. */
     private static void requireSchema(Catalog catalog, String schema) {
         if (lacks(catalog, schema)) {
-            throw new RookeryException(ErrorCode.NOT_FOUND, noSuchSchema(schema), "db.list_schemas shows the schemas.");
+            throw StatementFailure.noSuchSchema(schema);
         }
     }
 
@@ -262,9 +268,5 @@ final class BrowseTools {
         List<SchemaInfo> schemas = catalog.schemas();
         return !schemas.isEmpty()
                 && schemas.stream().noneMatch(known -> known.schemaName().equals(schema));
-    }
-
-    private static String noSuchSchema(String schema) {
-        return "There is no schema `%.256s`.".formatted(schema);
     }
 }

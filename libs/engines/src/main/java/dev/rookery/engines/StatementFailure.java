@@ -89,6 +89,13 @@ public final class StatementFailure {
                 "Send one at a time, or use db.execute_sql_script.");
     }
 
+    public static RookeryException noSuchSchema(String schema) {
+        return new RookeryException(
+                ErrorCode.NOT_FOUND,
+                "There is no schema `%.256s`.".formatted(schema),
+                "db.list_schemas shows the schemas.");
+    }
+
     public static RookeryException parameterCount(int placeholders, int values) {
         return new RookeryException(
                 ErrorCode.INVALID_ARGUMENT,

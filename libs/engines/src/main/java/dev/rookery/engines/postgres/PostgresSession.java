@@ -91,10 +91,7 @@ public final class PostgresSession extends JdbcSession {
         // PostgreSQL would skip a missing one, and the query would read a table of the same name in public.
         if (TextRow.query(this, "SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = ?", schema)
                 .isEmpty()) {
-            throw new RookeryException(
-                    ErrorCode.NOT_FOUND,
-                    "There is no schema `%.256s`.".formatted(schema),
-                    "db.list_schemas shows the schemas.");
+            throw StatementFailure.noSuchSchema(schema);
         }
         // Extensions keep their functions and operators in public.
         searchPath = "SET LOCAL search_path=" + quote(schema) + ",public;";
