@@ -64,6 +64,7 @@ final class Planner {
             case COPY_INSTANCE -> copy(spec, new Selection.Instance());
             case COPY_SCHEMAS -> copy(spec, new Selection.Schemas(spec.schemas()));
             case COPY_TABLES -> copy(spec, new Selection.Tables(spec.schemas().getFirst(), spec.tables()));
+            case SERVICE_STEPS -> throw new IllegalArgumentException("Its own service plans " + spec.title());
         };
     }
 

@@ -84,7 +84,7 @@ final class TaskRun {
             Thread.interrupted();
             pause = TICK;
             try {
-                if (done && !abandoned && finish()) {
+                if (done && !abandoned && finish(stateFolder)) {
                     return store.find(task.id());
                 }
                 report();
@@ -99,6 +99,9 @@ final class TaskRun {
     private Totals transfer(Supplier<Planner.Work> plan, Path stateFolder) {
         if (task.cancelRequested()) {
             cancellation.cancel();
+        }
+        // Another service's step may still be running, and has to be told.
+        if (task.spec().kind() != TaskSpec.Kind.SERVICE_STEPS) {
             cancellation.throwIfCancelled();
         }
         int deaths = task.attempt() - 1 - task.stops();
@@ -141,14 +144,15 @@ final class TaskRun {
         }
     }
 
-    private boolean finish() {
+    private boolean finish(Path stateFolder) {
         Instant now = Narration.now();
         if (!outcome.isCompletedExceptionally()) {
             Totals totals = outcome.resultNow();
             dashboardBar.setProgress(100);
             dashboardLog.info("Completed: %,d rows, %,d bytes".formatted(totals.rows(), totals.bytes()));
             TaskState.Result result = task.spec()
-                    .result(totals, narration.warnings(), Narration.seconds(Duration.between(startedAt, now)));
+                    .result(totals, narration.warnings(), Narration.seconds(Duration.between(startedAt, now)))
+                    .withDetails(ServiceTask.details(stateFolder));
             return save(
                     TaskStatus.COMPLETED,
                     new StoredTask.Report(startedAt, now, narration.stages(TaskStatus.COMPLETED), null, result, null),

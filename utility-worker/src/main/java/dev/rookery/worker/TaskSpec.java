@@ -33,14 +33,18 @@ record TaskSpec(
         LOAD_DUMP,
         COPY_INSTANCE,
         COPY_SCHEMAS,
-        COPY_TABLES
+        COPY_TABLES,
+        /** Its options hold what {@link ServiceTask} needs. */
+        SERVICE_STEPS
     }
 
     /** @param uri where the profile led when the task was made; a resumed task must not go elsewhere */
     record Party(ConnectionRef ref, String uri) {}
 
     String kindName() {
-        return kind.name().toLowerCase(Locale.ROOT);
+        return kind == Kind.SERVICE_STEPS
+                ? ServiceTask.planOf(this).kind()
+                : kind.name().toLowerCase(Locale.ROOT);
     }
 
     String title() {
@@ -55,6 +59,7 @@ record TaskSpec(
             case COPY_INSTANCE -> "Copy the instance";
             case COPY_SCHEMAS -> "Copy " + named;
             case COPY_TABLES -> "Copy tables of " + named;
+            case SERVICE_STEPS -> ServiceTask.planOf(this).title();
         };
     }
 
@@ -68,6 +73,7 @@ record TaskSpec(
                 totals.rows(),
                 totals.bytes(),
                 warnings,
-                seconds);
+                seconds,
+                null);
     }
 }

@@ -2,6 +2,7 @@ package dev.rookery.worker;
 
 import dev.rookery.contracts.tool.ConnectionRef;
 import dev.rookery.contracts.util.TaskState;
+import dev.rookery.contracts.util.TaskSteps;
 import dev.rookery.contracts.util.UtilApi;
 import dev.rookery.contracts.util.UtilTools;
 import dev.rookery.runtime.CurrentCall;
@@ -119,6 +120,12 @@ public class UtilResource implements UtilApi {
     @Override
     public TaskState cancelTask(UtilTools.CancelTask request) {
         return service.worker().cancel(request.taskId());
+    }
+
+    @Override
+    public Started startTask(TaskSteps.Plan request) {
+        return service.worker()
+                .submit(ServiceTask.spec(request, CurrentCall.get().searchPath()));
     }
 
     @Override

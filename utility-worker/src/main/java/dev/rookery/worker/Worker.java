@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.SettingsStore;
+import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
@@ -39,6 +40,7 @@ final class Worker implements AutoCloseable {
     private final StoreDatabase database;
     private final SettingsStore settings;
     private final Planner planner;
+    private final ServiceClient services;
     private final TaskStore store;
     private final Jobs jobs;
     private final StateFolders folders;
@@ -55,6 +57,7 @@ final class Worker implements AutoCloseable {
         this.database = database;
         this.settings = settings;
         this.planner = planner;
+        services = new ServiceClient(home);
         folders = new StateFolders(home);
         store = new TaskStore(database);
         jobs = new Jobs(database, home, this::run);
@@ -158,11 +161,17 @@ final class Worker implements AutoCloseable {
             TaskRun run = new TaskRun(store, task, job);
             running.put(task.id(), run);
             try {
-                return run.run(() -> planner.plan(task.spec()), folders.create(task.id()));
+                return run.run(() -> plan(task), folders.create(task.id()));
             } finally {
                 running.remove(task.id(), run);
             }
         });
+    }
+
+    private Planner.Work plan(StoredTask task) {
+        return task.spec().kind() == TaskSpec.Kind.SERVICE_STEPS
+                ? ServiceTask.work(services, task.spec(), () -> find(task.id()).cancelRequested())
+                : planner.plan(task.spec());
     }
 
     private void keepInStep() {

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A task as its followers see it.
@@ -49,7 +50,7 @@ public record TaskState(
 
     public record Message(long seq, Instant time, MessageLevel level, String text) {}
 
-    /** It has the one of the first three that the call had. Bytes are uncompressed. */
+    /** It has the one of the first three that the call had. Bytes are uncompressed. Another service's task has details. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Result(
             @Nullable String outputUrl,
@@ -58,5 +59,10 @@ public record TaskState(
             long rows,
             long bytes,
             int warnings,
-            BigDecimal seconds) {}
+            BigDecimal seconds,
+            @Nullable ObjectNode details) {
+        public Result withDetails(@Nullable ObjectNode ofService) {
+            return new Result(outputUrl, url, targetConnectionId, rows, bytes, warnings, seconds, ofService);
+        }
+    }
 }

@@ -58,6 +58,11 @@ public interface UtilApi {
     @Path("cancel_task")
     TaskState cancelTask(UtilTools.CancelTask request);
 
+    /** Starts a task whose steps another service carries out. It is no tool: that service's own tool calls it. */
+    @POST
+    @Path("start_task")
+    Started startTask(TaskSteps.Plan request);
+
     /** Starts the operator's dashboard if it is not running. It is no tool: agents have no business there. */
     @POST
     @Path("dashboard")
