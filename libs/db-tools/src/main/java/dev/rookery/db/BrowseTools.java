@@ -45,67 +45,101 @@ final class BrowseTools {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     @Tool(name = "db.ping", effect = READ_ONLY, doc = "Gives the server's engine, version and round-trip time.")
-    record Ping(@Doc(Docs.CONNECTION) String connectionId) {}
+    record Ping(
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId) {}
 
     @Tool(name = "db.list_schemas", effect = READ_ONLY, doc = "Lists the schemas (databases) of a connection.")
     record ListSchemas(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc("Also the server's own.") @Default("false") boolean includeSystem,
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+
+            @Doc(value = "Also the server's own.", listed = false) @Default("false")
+            boolean includeSystem,
+
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     @Tool(
             name = "db.list_objects",
             effect = READ_ONLY,
             doc = "Lists one kind of object in a schema. Collections, keys and indices count as tables.")
     record ListObjects(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(Docs.SCHEMA) @Nullable String schemaName,
-            @Doc("Kind of object.") @Default("table") ObjectType objectType,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+
+            @Doc(value = Docs.SCHEMA, listed = false) @Nullable
+            String schemaName,
+
+            @Doc(value = "Kind of object.", listed = false) @Default("table")
+            ObjectType objectType,
+
             @Doc(Docs.PATTERN) @Nullable String pattern,
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     @Tool(
             name = "db.get_object_details",
             effect = READ_ONLY,
             doc = "Describes one object. For a table: columns, constraints, indexes, and foreign keys both ways.")
     record GetObjectDetails(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(Docs.SCHEMA) @Nullable String schemaName,
-            @Doc("From db.list_objects.") String objectName,
-            @Doc("Kind of object.") @Default("table") ObjectType objectType,
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+
+            @Doc(value = Docs.SCHEMA, listed = false) @Nullable
+            String schemaName,
+
+            @Doc(value = "From db.list_objects.", listed = false)
+            String objectName,
+
+            @Doc(value = "Kind of object.", listed = false) @Default("table")
+            ObjectType objectType,
+
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     @Tool(
             name = "db.get_schema",
             effect = READ_ONLY,
             doc = "The cheapest way to learn a schema: a line per table, with columns, types and keys.")
     record GetSchema(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(Docs.SCHEMA) @Nullable String schemaName,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+
+            @Doc(value = Docs.SCHEMA, listed = false) @Nullable
+            String schemaName,
+
             @Doc(Docs.PATTERN) @Nullable String pattern,
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     @Tool(
             name = "db.export_schema",
             effect = READ_ONLY,
             doc = "Gives the DDL that makes a schema's objects in an empty database.")
     record ExportSchema(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(Docs.SCHEMA) @Nullable String schemaName,
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+
+            @Doc(value = Docs.SCHEMA, listed = false) @Nullable
+            String schemaName,
+
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     @Tool(name = "db.search_objects", effect = READ_ONLY, doc = "Finds objects by name.")
     record SearchObjects(
-            @Doc(Docs.CONNECTION) String connectionId,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
             @Doc(Docs.PATTERN) String pattern,
             @Doc("Default: tables, views and columns.") ObjectSearch.@Nullable Kind objectType,
-            @Doc("Default: all.") @Nullable String schemaName,
-            @Doc("How much of each.") @Default("names") ObjectSearch.Detail detail,
 
-            @Doc("Most matches.") @Range(min = 1, max = Catalog.MOST_LISTED) @Default("100")
+            @Doc(value = "Default: all.", listed = false) @Nullable
+            String schemaName,
+
+            @Doc(value = "How much of each.", listed = false) @Default("names")
+            ObjectSearch.Detail detail,
+
+            @Doc(value = "Most matches.", listed = false) @Range(min = 1, max = Catalog.MOST_LISTED) @Default("100")
             int limit,
 
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     private record Pong(String engine, String version, BigDecimal milliseconds) {}
 

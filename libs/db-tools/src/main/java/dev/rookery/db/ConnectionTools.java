@@ -25,7 +25,8 @@ final class ConnectionTools {
             String uri) {}
 
     @Tool(name = "db.close", effect = IDEMPOTENT, doc = "Closes a connection. An open transaction is rolled back.")
-    record Close(@Doc(Docs.CONNECTION) String connectionId) {}
+    record Close(
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId) {}
 
     private ConnectionTools() {}
 

@@ -40,8 +40,8 @@ final class ExecuteTools {
                     "Runs one SQL statement. Variables and transactions last between calls, unless a result says session_restarted."
                             + " Decimals and integers beyond 2^53 come as strings, binary as hex.")
     record ExecuteSql(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc("One statement.") String sql,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+            @Doc(value = "One statement.", listed = false) String sql,
             @Doc(Docs.PARAMS) @Nullable List<Object> params,
 
             @Doc("Rows per page of a SELECT without its own LIMIT. It also raises the size caps.")
@@ -49,11 +49,14 @@ final class ExecuteTools {
             @Nullable
             Long limit,
 
-            @Doc("Rows to skip; needs limit.") @Range(min = 0) @Nullable
+            @Doc(value = "Rows to skip; needs limit.", listed = false) @Range(min = 0) @Nullable
             Long offset,
 
-            @Doc(METADATA) @Default("false") boolean columnMetadata,
-            @Doc(FORMAT) @Default("json") OutputFormat outputFormat,
+            @Doc(value = METADATA, listed = false) @Default("false")
+            boolean columnMetadata,
+
+            @Doc(value = FORMAT, listed = false) @Default("json")
+            OutputFormat outputFormat,
 
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("300")
             int timeout) {
@@ -71,30 +74,34 @@ final class ExecuteTools {
                     "Runs SQL statements in order, from text or a file of any size. MariaDB routine bodies need DELIMITER, and a line"
                             + " SOURCE 'path'; includes a file. Nothing is rolled back on failure.")
     record ExecuteSqlScript(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc("The script.") @Nullable String sqlScript,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+
+            @Doc(value = "The script.", listed = false) @Nullable
+            String sqlScript,
 
             @Doc("Or a UTF-8 script under an allowed path.") @Nullable
             Path filePath,
 
-            @Doc("Folder for relative SOURCE paths in sql_script.") @Nullable
+            @Doc(value = "Folder for relative SOURCE paths in sql_script.", listed = false) @Nullable
             Path sourceDir,
 
-            @Doc("False tries every statement.") @Default("true")
+            @Doc(value = "False tries every statement.", listed = false) @Default("true")
             boolean stopOnError,
 
             @Doc("Rows per SELECT without its own LIMIT.") @Range(min = 0) @Nullable
             Long limit,
 
-            @Doc(METADATA) @Default("false") boolean columnMetadata,
+            @Doc(value = METADATA, listed = false) @Default("false")
+            boolean columnMetadata,
 
-            @Doc("Split with \" as a name quote. Default: as sql_mode says.") @Nullable
+            @Doc(value = "Split with \" as a name quote. Default: as sql_mode says.", listed = false) @Nullable
             Boolean ansiQuotes,
 
-            @Doc("Add the final sql_mode to the last entry.") @Default("false")
+            @Doc(value = "Add the final sql_mode to the last entry.", listed = false) @Default("false")
             boolean reportSqlMode,
 
-            @Doc(FORMAT) @Default("json") OutputFormat outputFormat,
+            @Doc(value = FORMAT, listed = false) @Default("json")
+            OutputFormat outputFormat,
 
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("300")
             int timeout) {

@@ -33,51 +33,65 @@ final class QueryTools {
             effect = READ_ONLY,
             doc = "Runs one SQL read, outside any transaction of yours. Prefer it to db.execute_sql for reading.")
     record Query(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc("One statement.") String sql,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+            @Doc(value = "One statement.", listed = false) String sql,
             @Doc(Docs.PARAMS) @Nullable List<Object> params,
-            @Doc(Docs.SCHEMA) @Nullable String schemaName,
+
+            @Doc(value = Docs.SCHEMA, listed = false) @Nullable
+            String schemaName,
 
             @Doc("Most rows. Default: 100.") @Range(min = 0) @Nullable
             Long limit,
 
-            @Doc(Docs.FORMAT) @Default("markdown") OutputFormat outputFormat,
+            @Doc(value = Docs.FORMAT, listed = false) @Default("markdown")
+            OutputFormat outputFormat,
 
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("30")
             int timeout,
 
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     @Tool(
             name = "db.get_table_sample",
             effect = READ_ONLY,
             doc = "Shows the first rows, documents, hits or members of an object.")
     record GetTableSample(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(Docs.SCHEMA) @Nullable String schemaName,
-            @Doc("From db.list_objects.") String objectName,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
 
-            @Doc("How many.") @Range(min = 1, max = 50) @Default("5")
+            @Doc(value = Docs.SCHEMA, listed = false) @Nullable
+            String schemaName,
+
+            @Doc(value = "From db.list_objects.", listed = false)
+            String objectName,
+
+            @Doc(value = "How many.", listed = false) @Range(min = 1, max = 50) @Default("5")
             int limit,
 
-            @Doc(Docs.FORMAT) @Default("markdown") OutputFormat outputFormat,
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+            @Doc(value = Docs.FORMAT, listed = false) @Default("markdown")
+            OutputFormat outputFormat,
+
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     @Tool(name = "db.explain", effect = READ_ONLY, doc = "Shows a statement's plan.")
     record Explain(
-            @Doc(Docs.CONNECTION) String connectionId,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
             @Doc("One statement, without EXPLAIN.") String sql,
 
             @Doc("Run it, to measure. Only for a read.") @Default("false")
             boolean analyze,
 
             @Doc(Docs.PARAMS) @Nullable List<Object> params,
-            @Doc(Docs.SCHEMA) @Nullable String schemaName,
+
+            @Doc(value = Docs.SCHEMA, listed = false) @Nullable
+            String schemaName,
 
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("30")
             int timeout,
 
-            @Doc(Docs.DATABASE) @Nullable String database) {}
+            @Doc(value = Docs.DATABASE, listed = false) @Nullable
+            String database) {}
 
     private final Databases databases;
     private final Supplier<Settings.Limits> limits;

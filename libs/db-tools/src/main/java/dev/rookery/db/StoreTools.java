@@ -42,8 +42,8 @@ final class StoreTools {
 
     @Tool(name = "mongo.find_documents", effect = READ_ONLY, doc = "Finds documents in a MongoDB collection.")
     record FindDocuments(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(COLLECTION) String collection,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+            @Doc(value = COLLECTION, listed = false) String collection,
             @Doc(FILTER) @Nullable ObjectNode filter,
             @Doc("Fields to keep or drop.") @Nullable ObjectNode projection,
             @Doc("Fields, each 1 or -1.") @Nullable ObjectNode sort,
@@ -57,12 +57,12 @@ final class StoreTools {
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("30")
             int timeout,
 
-            @Doc(DATABASE) @Nullable String database) {}
+            @Doc(value = DATABASE, listed = false) @Nullable String database) {}
 
     @Tool(name = "mongo.aggregate", effect = READ_ONLY, doc = "Runs a MongoDB pipeline of stages that read.")
     record Aggregate(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(COLLECTION) String collection,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+            @Doc(value = COLLECTION, listed = false) String collection,
             @Doc(FILTER) ArrayNode pipeline,
 
             @Doc(LIMIT) @Range(min = 1, max = MOST_ITEMS) @Nullable
@@ -71,51 +71,51 @@ final class StoreTools {
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("30")
             int timeout,
 
-            @Doc(DATABASE) @Nullable String database) {}
+            @Doc(value = DATABASE, listed = false) @Nullable String database) {}
 
     @Tool(name = "mongo.count_documents", effect = READ_ONLY, doc = "Counts documents in a MongoDB collection.")
     record CountDocuments(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(COLLECTION) String collection,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+            @Doc(value = COLLECTION, listed = false) String collection,
             @Doc(FILTER) @Nullable ObjectNode filter,
 
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("30")
             int timeout,
 
-            @Doc(DATABASE) @Nullable String database) {}
+            @Doc(value = DATABASE, listed = false) @Nullable String database) {}
 
     @Tool(
             name = "mongo.distinct_values",
             effect = READ_ONLY,
             doc = "Lists up to 100 distinct values of a field in a MongoDB collection.")
     record DistinctValues(
-            @Doc(Docs.CONNECTION) String connectionId,
-            @Doc(COLLECTION) String collection,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
+            @Doc(value = COLLECTION, listed = false) String collection,
             @Doc("A dotted path.") String field,
             @Doc(FILTER) @Nullable ObjectNode filter,
 
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("30")
             int timeout,
 
-            @Doc(DATABASE) @Nullable String database) {}
+            @Doc(value = DATABASE, listed = false) @Nullable String database) {}
 
     @Tool(name = "redis.command", effect = READ_ONLY, doc = "Runs one Redis command that reads.")
     record Command(
-            @Doc(Docs.CONNECTION) String connectionId,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
             @Doc("One word, such as HGETALL.") String command,
             @Doc("Each is sent as it is.") @Nullable List<String> args,
 
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("30")
             int timeout,
 
-            @Doc(DATABASE) @Nullable String database) {}
+            @Doc(value = DATABASE, listed = false) @Nullable String database) {}
 
     @Tool(
             name = "search.query",
             effect = READ_ONLY,
             doc = "Searches Elasticsearch or OpenSearch. To count, use size 0 and track_total_hits.")
     record Search(
-            @Doc(Docs.CONNECTION) String connectionId,
+            @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
             @Doc("A name, or a pattern such as logs-*.") String index,
             @Doc("The body of _search.") @Nullable ObjectNode body,
 

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** One argument of a tool, read from a component of its record. */
 record Argument(
         String name,
-        String doc,
+        Doc doc,
         ArgumentType type,
         boolean required,
         @Nullable Object fallback) {
@@ -28,13 +28,12 @@ record Argument(
         if (fallback != null) {
             return new Argument(
                     name,
-                    doc.value(),
+                    doc,
                     type,
                     false,
                     requireNonNull(type.read(fallback.value()), () -> component + " has a bad @Default"));
         }
-        return new Argument(
-                name, doc.value(), type, !component.getAnnotatedType().isAnnotationPresent(Nullable.class), null);
+        return new Argument(name, doc, type, !component.getAnnotatedType().isAnnotationPresent(Nullable.class), null);
     }
 
     Argument fixedAt(@Nullable Object value) {
@@ -42,7 +41,10 @@ record Argument(
     }
 
     ObjectNode schema() {
-        ObjectNode schema = type.schema().put("description", doc);
+        ObjectNode schema = type.schema();
+        if (doc.listed()) {
+            schema.put("description", doc.value());
+        }
         switch (fallback) {
             case null -> {}
             case Boolean flag -> schema.put("default", flag);

@@ -49,6 +49,7 @@ public final class ToolReference {
                 ? "`" + schema.get("default").asString() + "`"
                 : argument.required() ? "required" : "";
         return "| `%s` | %s | %s | %s |\n"
-                .formatted(argument.name(), type, fallback, argument.doc().replace("|", "\\|"));
+                .formatted(
+                        argument.name(), type, fallback, argument.doc().value().replace("|", "\\|"));
     }
 }

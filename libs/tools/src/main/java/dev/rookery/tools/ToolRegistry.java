@@ -56,8 +56,10 @@ public final class ToolRegistry {
     public ObjectNode inputSchema(ToolDefinition<?> tool) {
         ObjectNode schema = tool.inputSchema();
         for (JsonNode property : schema.get("properties")) {
-            property.asObject()
-                    .put("description", spell(property.get("description").asString()));
+            if (property.has("description")) {
+                property.asObject()
+                        .put("description", spell(property.get("description").asString()));
+            }
         }
         return schema;
     }

@@ -18,7 +18,7 @@ public final class SandboxTools {
     static final int MOST_SECONDS = 3_600;
     static final String PORT = "The sandbox's port.";
     static final String BASE = "As given to sandbox.deploy.";
-    static final String TIMEOUT = "Seconds to wait.";
+    static final String TIMEOUT = "Seconds.";
     static final String BINARY_TO_ASK = "Server to ask if the sandbox has no record.";
 
     private SandboxTools() {}
@@ -36,16 +36,16 @@ public final class SandboxTools {
             @Doc("Root password. Omit to have one generated and stored.") @Nullable
             String password,
 
-            @Doc("Base folder, under an allowed path. Omit for the default.") @Nullable
+            @Doc(value = "Base folder, under an allowed path. Omit for the default.", listed = false) @Nullable
             Path sandboxDir,
 
-            @Doc("Host pattern for one more root account, such as %.") @Nullable
+            @Doc(value = "Host pattern for one more root account, such as %.", listed = false) @Nullable
             String allowRootFrom,
 
-            @Doc("For replication.") @Range(min = 0, max = 4_294_967_295L) @Nullable
+            @Doc(value = "For replication.", listed = false) @Range(min = 0, max = 4_294_967_295L) @Nullable
             Long serverId,
 
-            @Doc("Make certificates and offer TLS.") @Default("false")
+            @Doc(value = "Make certificates and offer TLS.", listed = false) @Default("false")
             boolean ssl,
 
             @Doc("Such as 11, 11.8 or 11.8.10.") @Nullable String serverVersion,
@@ -58,7 +58,7 @@ public final class SandboxTools {
 
             @Doc("Ignored.") @Nullable String opensslPath,
 
-            @Doc("Seconds to wait, a download aside.") @Default("60") @Range(min = 1, max = MOST_SECONDS)
+            @Doc(TIMEOUT) @Default("60") @Range(min = 1, max = MOST_SECONDS)
             int timeout) {
 
         public Deploy {
@@ -79,23 +79,25 @@ public final class SandboxTools {
 
     @Tool(name = "sandbox.start", effect = Effect.IDEMPOTENT, doc = "Starts a stopped sandbox, with its data.")
     public record Start(
-            @Doc(PORT) @Range(min = FIRST_PORT, max = LAST_PORT)
+            @Doc(value = PORT, listed = false) @Range(min = FIRST_PORT, max = LAST_PORT)
             int port,
 
-            @Doc(BASE) @Nullable Path sandboxDir,
-            @Doc("Server to use from now on.") @Nullable Path mariadbdPath,
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir,
+
+            @Doc(value = "Server to use from now on.", listed = false) @Nullable
+            Path mariadbdPath,
 
             @Doc(TIMEOUT) @Default("60") @Range(min = 1, max = MOST_SECONDS)
             int timeout) {}
 
     @Tool(name = "sandbox.stop", effect = Effect.IDEMPOTENT, doc = "Shuts a sandbox down cleanly. Its data stays.")
     public record Stop(
-            @Doc(PORT) @Range(min = FIRST_PORT, max = LAST_PORT)
+            @Doc(value = PORT, listed = false) @Range(min = FIRST_PORT, max = LAST_PORT)
             int port,
 
-            @Doc(BASE) @Nullable Path sandboxDir,
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir,
 
-            @Doc("Windows only: the root password, if it was changed.") @Nullable
+            @Doc(value = "Windows only: the root password, if it was changed.", listed = false) @Nullable
             String password,
 
             @Doc(TIMEOUT) @Default("60") @Range(min = 1, max = MOST_SECONDS)
@@ -112,43 +114,47 @@ public final class SandboxTools {
             effect = Effect.DESTRUCTIVE_IDEMPOTENT,
             doc = "Ends a sandbox's server by force, as a crash would. Prefer sandbox.stop.")
     public record Kill(
-            @Doc(PORT) @Range(min = FIRST_PORT, max = LAST_PORT)
+            @Doc(value = PORT, listed = false) @Range(min = FIRST_PORT, max = LAST_PORT)
             int port,
 
-            @Doc(BASE) @Nullable Path sandboxDir) {}
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir) {}
 
     @Tool(
             name = "sandbox.delete",
             effect = Effect.DESTRUCTIVE_IDEMPOTENT,
             doc = "Removes a stopped sandbox, with its data and its connection.")
     public record Delete(
-            @Doc(PORT) @Range(min = FIRST_PORT, max = LAST_PORT)
+            @Doc(value = PORT, listed = false) @Range(min = FIRST_PORT, max = LAST_PORT)
             int port,
 
-            @Doc(BASE) @Nullable Path sandboxDir) {}
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir) {}
 
     @Tool(name = "sandbox.vendor", effect = Effect.READ_ONLY, doc = "A sandbox's vendor: MariaDB, MySQL or null.")
     public record Vendor(
-            @Doc(PORT) @Range(min = FIRST_PORT, max = LAST_PORT)
+            @Doc(value = PORT, listed = false) @Range(min = FIRST_PORT, max = LAST_PORT)
             int port,
 
-            @Doc(BASE) @Nullable Path sandboxDir,
-            @Doc(BINARY_TO_ASK) @Nullable Path mariadbdPath) {}
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir,
+
+            @Doc(value = BINARY_TO_ASK, listed = false) @Nullable
+            Path mariadbdPath) {}
 
     @Tool(name = "sandbox.version", effect = Effect.READ_ONLY, doc = "A sandbox's server version, or null.")
     public record Version(
-            @Doc(PORT) @Range(min = FIRST_PORT, max = LAST_PORT)
+            @Doc(value = PORT, listed = false) @Range(min = FIRST_PORT, max = LAST_PORT)
             int port,
 
-            @Doc(BASE) @Nullable Path sandboxDir,
-            @Doc(BINARY_TO_ASK) @Nullable Path mariadbdPath) {}
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir,
+
+            @Doc(value = BINARY_TO_ASK, listed = false) @Nullable
+            Path mariadbdPath) {}
 
     @Tool(
             name = "sandbox.list_instances",
             effect = Effect.READ_ONLY,
             doc = "Lists the sandboxes in the default folder, with version and status.")
     public record ListInstances(
-            @Doc("Only this one.") @Range(min = FIRST_PORT, max = LAST_PORT) @Nullable
+            @Doc(value = "Only this one.", listed = false) @Range(min = FIRST_PORT, max = LAST_PORT) @Nullable
             Integer port) {}
 
     @Tool(

@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of the sql.* tools. */
 public final class SqlTools {
-    static final String SQL = "The script, up to 10 MiB. Give this or file_path.";
+    static final String SQL = "The script, or give file_path.";
     static final String FILE = "A UTF-8 file under an allowed path.";
     static final String SOURCE_DIR = "With sql: where relative SOURCE paths start.";
     static final String MODE = "The starting sql_mode, a comma list.";
     static final String DELIMITER = "The starting delimiter.";
-    static final String VERSION = "The target server, such as 101119 for 10.11.19.";
+    static final String VERSION = "101119 for 10.11.19.";
     static final String LATEST = "130100";
 
     private SqlTools() {}
@@ -29,13 +29,19 @@ public final class SqlTools {
                     "Finds MariaDB syntax errors in a script without a server: each with its line, column and what could stand there.")
     public record Check(
             @Doc(SQL) @Nullable String sql,
-            @Doc(FILE) @Nullable Path filePath,
-            @Doc(SOURCE_DIR) @Nullable Path sourceDir,
-            @Doc(MODE) @Default("") String sqlMode,
-            @Doc(DELIMITER) @Default(";") String delimiter,
+            @Doc(value = FILE, listed = false) @Nullable Path filePath,
+
+            @Doc(value = SOURCE_DIR, listed = false) @Nullable
+            Path sourceDir,
+
+            @Doc(value = MODE, listed = false) @Default("") String sqlMode,
+
+            @Doc(value = DELIMITER, listed = false) @Default(";")
+            String delimiter,
+
             @Doc(VERSION) @Default(LATEST) int versionId,
 
-            @Doc("Caps the list, not the count.") @Default("100") @Range(min = 0, max = 10_000)
+            @Doc(value = "Caps the list, not the count.", listed = false) @Default("100") @Range(min = 0, max = 10_000)
             int maxErrors) {
         public Check {
             requireOneInput(sql, filePath, sourceDir);
@@ -49,10 +55,16 @@ public final class SqlTools {
                     "Lists the schemas, tables, columns, keys, views and stored programs that a MariaDB script leaves behind, without running it.")
     public record Describe(
             @Doc(SQL) @Nullable String sql,
-            @Doc(FILE) @Nullable Path filePath,
-            @Doc(SOURCE_DIR) @Nullable Path sourceDir,
-            @Doc(MODE) @Default("") String sqlMode,
-            @Doc(DELIMITER) @Default(";") String delimiter,
+            @Doc(value = FILE, listed = false) @Nullable Path filePath,
+
+            @Doc(value = SOURCE_DIR, listed = false) @Nullable
+            Path sourceDir,
+
+            @Doc(value = MODE, listed = false) @Default("") String sqlMode,
+
+            @Doc(value = DELIMITER, listed = false) @Default(";")
+            String delimiter,
+
             @Doc(VERSION) @Default(LATEST) int versionId) {
         public Describe {
             requireOneInput(sql, filePath, sourceDir);
@@ -66,15 +78,20 @@ public final class SqlTools {
                     "Returns a MariaDB script laid out for reading. Only blanks and the case of keywords change, and no file is written.")
     public record Format(
             @Doc(SQL) @Nullable String sql,
-            @Doc(FILE) @Nullable Path filePath,
-            @Doc(MODE) @Default("") String sqlMode,
-            @Doc(DELIMITER) @Default(";") String delimiter,
+            @Doc(value = FILE, listed = false) @Nullable Path filePath,
+            @Doc(value = MODE, listed = false) @Default("") String sqlMode,
+
+            @Doc(value = DELIMITER, listed = false) @Default(";")
+            String delimiter,
+
             @Doc(VERSION) @Default(LATEST) int versionId,
 
-            @Doc("0 for no limit.") @Default("80") @Range(min = 0, max = Integer.MAX_VALUE)
+            @Doc(value = "0 for no limit.", listed = false) @Default("80") @Range(min = 0, max = Integer.MAX_VALUE)
             int lineWidth,
 
-            @Doc("upper or lower.") @Default("upper") String keywordCase,
+            @Doc(value = "upper or lower.", listed = false) @Default("upper")
+            String keywordCase,
+
             @Doc("2, 4 or tab.") @Default("2") String indent) {
         public Format {
             requireOneInput(sql, filePath, null);

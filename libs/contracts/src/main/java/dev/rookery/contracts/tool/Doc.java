@@ -10,4 +10,7 @@ import java.lang.annotation.Target;
 @Target(ElementType.RECORD_COMPONENT)
 public @interface Doc {
     String value();
+
+    /** False where the name and type tell a model enough. It pays for every listed word in each conversation. */
+    boolean listed() default true;
 }

@@ -18,12 +18,12 @@ public final class UtilTools {
     static final String SOURCE = "From db.connect.";
     static final String TARGET = "From db.connect; another server.";
     static final String OUTPUT = "A new or empty folder.";
-    static final String TASK = " Returns a task_id for util.get_task.";
+    static final String TASK = " Starts a task.";
     static final String TABLES = "Tables, views or sequences; [] with the option all.";
     static final String DUMP_OPTIONS =
-            "threads, consistent, bytesPerChunk, compression, ddlOnly, dataOnly, triggers, checksum, dryRun, where {\"s.t\": condition}, partitions, dialect";
+            "threads, consistent, bytesPerChunk, compression, ddlOnly, dataOnly, triggers, checksum, dryRun, where {\"s.t\": condition}, partitions, dialect, routines, events";
     static final String FILTERS = "includeTables, excludeTables [\"s.t\"] (also for Routines, Events, Triggers)";
-    static final String COPY_OPTIONS = ", and of util.load_dump: schema, dropExistingObjects, ignoreExistingObjects.";
+    static final String COPY_OPTIONS = " and util.load_dump.";
     static final String MORE = ". An unknown one lists them all.";
 
     private UtilTools() {}
@@ -33,7 +33,7 @@ public final class UtilTools {
             effect = Effect.ADDITIVE,
             doc = "Dumps all schemas and accounts of a MariaDB or MySQL server at one point in time." + TASK)
     public record DumpInstance(
-            @Doc(SOURCE) ConnectionRef connectionId,
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
             @Doc(OUTPUT) Location outputUrl,
 
             @Doc("Those of util.dump_schemas, and users, includeSchemas, excludeSchemas, includeUsers, excludeUsers.")
@@ -45,11 +45,11 @@ public final class UtilTools {
             effect = Effect.ADDITIVE,
             doc = "Dumps schemas at one point in time, in MySQL Shell's format." + TASK)
     public record DumpSchemas(
-            @Doc(SOURCE) ConnectionRef connectionId,
-            @Doc("Their names.") List<String> schemas,
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
+            @Doc(value = "Their names.", listed = false) List<String> schemas,
             @Doc(OUTPUT) Location outputUrl,
 
-            @Doc(DUMP_OPTIONS + ", routines, events, " + FILTERS + MORE) @Nullable
+            @Doc(DUMP_OPTIONS + ", " + FILTERS + MORE) @Nullable
             ObjectNode options) {
         public DumpSchemas {
             requireSome(schemas);
@@ -61,11 +61,13 @@ public final class UtilTools {
             effect = Effect.ADDITIVE,
             doc = "Dumps tables of one schema at one point in time." + TASK)
     public record DumpTables(
-            @Doc(SOURCE) ConnectionRef connectionId,
-            @Doc("Their schema.") String schema,
-            @Doc(TABLES) List<String> tables,
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
+            @Doc(value = "Their schema.", listed = false) String schema,
+            @Doc(value = TABLES, listed = false) List<String> tables,
             @Doc(OUTPUT) Location outputUrl,
-            @Doc("all, " + DUMP_OPTIONS + MORE) @Nullable ObjectNode options) {}
+
+            @Doc("all, and those of util.dump_schemas.") @Nullable
+            ObjectNode options) {}
 
     @Tool(
             name = "util.load_dump",
@@ -74,8 +76,10 @@ public final class UtilTools {
                     "Loads a dump of Rookery or MySQL Shell, or resumes its load. If an object exists, it changes nothing unless an option says how."
                             + TASK)
     public record LoadDump(
-            @Doc(SOURCE) ConnectionRef connectionId,
-            @Doc("The dump's folder.") Location url,
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
+
+            @Doc(value = "The dump's folder.", listed = false)
+            Location url,
 
             @Doc(
                     "schema (load under this name), dropExistingObjects, ignoreExistingObjects, loadDdl, loadData, loadUsers, checksum, dryRun, ignoreVersion, resetProgress, progressFile, threads, includeSchemas, "
@@ -88,8 +92,8 @@ public final class UtilTools {
             effect = Effect.DESTRUCTIVE,
             doc = "Copies all schemas and accounts to another server, without files." + TASK)
     public record CopyInstance(
-            @Doc(SOURCE) ConnectionRef connectionId,
-            @Doc(TARGET) ConnectionRef targetConnectionId,
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
+            @Doc(value = TARGET, listed = false) ConnectionRef targetConnectionId,
 
             @Doc("Those of util.dump_instance" + COPY_OPTIONS) @Nullable
             ObjectNode options) {}
@@ -99,9 +103,9 @@ public final class UtilTools {
             effect = Effect.DESTRUCTIVE,
             doc = "Copies schemas to another server, without files." + TASK)
     public record CopySchemas(
-            @Doc(SOURCE) ConnectionRef connectionId,
-            @Doc("Their names.") List<String> schemas,
-            @Doc(TARGET) ConnectionRef targetConnectionId,
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
+            @Doc(value = "Their names.", listed = false) List<String> schemas,
+            @Doc(value = TARGET, listed = false) ConnectionRef targetConnectionId,
 
             @Doc("Those of util.dump_schemas" + COPY_OPTIONS) @Nullable
             ObjectNode options) {
@@ -115,10 +119,10 @@ public final class UtilTools {
             effect = Effect.DESTRUCTIVE,
             doc = "Copies tables of one schema to another server, without files." + TASK)
     public record CopyTables(
-            @Doc(SOURCE) ConnectionRef connectionId,
-            @Doc("Their schema.") String schema,
-            @Doc(TABLES) List<String> tables,
-            @Doc(TARGET) ConnectionRef targetConnectionId,
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
+            @Doc(value = "Their schema.", listed = false) String schema,
+            @Doc(value = TABLES, listed = false) List<String> tables,
+            @Doc(value = TARGET, listed = false) ConnectionRef targetConnectionId,
 
             @Doc("Those of util.dump_tables" + COPY_OPTIONS) @Nullable
             ObjectNode options) {}
@@ -129,7 +133,7 @@ public final class UtilTools {
             doc =
                     "A task's status, progress, messages and result. Call it until status is completed, failed or cancelled.")
     public record GetTask(
-            @Doc("The task.") String taskId,
+            @Doc(value = "The task.", listed = false) String taskId,
 
             @Doc("The next_since of the last call, to get only newer messages.") @Default("0") @Range(min = 0)
             long since,
@@ -147,7 +151,8 @@ public final class UtilTools {
             name = "util.cancel_task",
             effect = Effect.IDEMPOTENT,
             doc = "Asks a task to stop. A cancelled load can be resumed; a cancelled dump is incomplete.")
-    public record CancelTask(@Doc("The task.") String taskId) {}
+    public record CancelTask(
+            @Doc(value = "The task.", listed = false) String taskId) {}
 
     private static void requireSome(List<String> schemas) {
         if (schemas.isEmpty()) {
