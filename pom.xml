@@ -14,6 +14,7 @@
     <module>libs/sql-syntax</module>
     <module>libs/sql-lsp</module>
     <module>libs/access</module>
+    <module>libs/tunnel</module>
     <module>libs/engines</module>
     <module>libs/tools</module>
     <module>libs/db-tools</module>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.rookery</groupId>
         <artifactId>rookery-sql-syntax</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-tunnel</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

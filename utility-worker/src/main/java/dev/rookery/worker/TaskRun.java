@@ -2,6 +2,7 @@ package dev.rookery.worker;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.access.Unlocked;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
@@ -9,6 +10,7 @@ import dev.rookery.contracts.util.MessageLevel;
 import dev.rookery.contracts.util.TaskState;
 import dev.rookery.contracts.util.TaskStatus;
 import dev.rookery.transfer.Attempt;
+import dev.rookery.transfer.Stage;
 import dev.rookery.transfer.Totals;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -111,7 +113,10 @@ final class TaskRun {
                     "The task's worker died %d times, so it is not resumed again.".formatted(deaths),
                     "See the worker's log and its memory, then start a new task.");
         }
-        Planner.Work work = plan.get();
+        Planner.Work work = Unlocked.await(plan, cancellation, locked -> {
+            narration.begin(new Stage("Waiting for credentials", Stage.Unit.STEPS, 0));
+            narration.message(MessageLevel.NOTE, "The task waits. " + locked.getMessage());
+        });
         if (task.attempt() > 1) {
             narration.message(
                     MessageLevel.STATUS,

@@ -11,6 +11,8 @@ public enum ErrorCode {
     UNSUPPORTED,
     LIMIT_REACHED,
     BAD_CONFIGURATION,
+    /** A master password or a storage credential is missing or wrong. */
+    LOCKED,
     STATEMENT_FAILED,
     CONNECTION_FAILED,
     UNAVAILABLE,

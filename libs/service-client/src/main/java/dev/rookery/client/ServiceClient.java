@@ -2,6 +2,8 @@ package dev.rookery.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.access.Credentials;
+import dev.rookery.access.DataKey;
 import dev.rookery.access.Home;
 import dev.rookery.client.ServiceConnection.NotSent;
 import dev.rookery.client.ServiceConnection.Reply;
@@ -17,6 +19,7 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -120,16 +123,15 @@ public final class ServiceClient {
                 ? "Check that it runs and that " + variable(service) + " is right."
                 : "See " + localHost.log()
                         + ". `rookery stop` ends the service host, and the next call starts a new one.";
-        // A process of its own may be on another machine, where the caller's PATH means nothing.
-        Map<String, String> headers = configured.isPresent()
-                ? Map.of()
-                : Map.of(Wire.SEARCH_PATH, URLEncoder.encode(call.searchPath(), UTF_8));
         for (int attempt = 1; ; attempt++) {
             call.cancellation().throwIfCancelled();
             URI address = configured.orElseGet(() -> localAddress(service, call));
             boolean last = configured.isPresent() || attempt == MOST_ATTEMPTS;
             try {
-                Reply reply = new WatchedCall(connect(address), call).send(path, headers, body);
+                ServiceConnection connection = connect(address);
+                // A process of its own may be on another machine, and has an environment of its own.
+                Map<String, String> headers = configured.isPresent() ? Map.of() : handOver(connection, call);
+                Reply reply = new WatchedCall(connection, call).send(path, headers, body);
                 if (last || reply.status() != Wire.ENDING) {
                     return reply;
                 }
@@ -150,6 +152,33 @@ public final class ServiceClient {
                         e);
             }
             localHost.awaitDeparture(address, call.cancellation());
+        }
+    }
+
+    /** Gives the host what it does not inherit. Before each call, since the host may be a new one. */
+    private Map<String, String> handOver(ServiceConnection host, Call call) throws IOException {
+        Map<String, String> headers = new HashMap<>();
+        headers.put(Wire.SEARCH_PATH, URLEncoder.encode(call.searchPath(), UTF_8));
+        Map<String, String> variables = Credentials.of(environment).revealed();
+        new DataKey(home)
+                .masterPassword()
+                .ifPresent(password -> variables.putIfAbsent(Credentials.MASTER_PASSWORD, password.reveal()));
+        if (variables.isEmpty()) {
+            return headers;
+        }
+        try {
+            Reply reply =
+                    host.ask("POST", Wire.UNLOCK, ServiceConnection.PATIENCE, Wire.MAPPER.writeValueAsBytes(variables));
+            // The busy host of an older build lacks the route, and everything that would use it.
+            if (reply.succeeded()) {
+                headers.put(Wire.CREDENTIALS, Wire.MAPPER.readValue(reply.body(), String.class));
+            }
+            return headers;
+        } catch (SocketTimeoutException frozen) {
+            throw new SocketTimeoutException(
+                    "it has not answered for " + ServiceConnection.PATIENCE.toSeconds() + " s");
+        } catch (IOException e) {
+            throw new NotSent(e);
         }
     }
 

@@ -45,9 +45,13 @@ record ServiceConnection(URI address, Secret token) {
     }
 
     Reply ask(String method, String path, Duration limit) throws IOException {
+        return ask(method, path, limit, method.equals("POST") ? new byte[0] : null);
+    }
+
+    Reply ask(String method, String path, Duration limit, byte @Nullable [] body) throws IOException {
         HttpURLConnection http = open(method, path);
         http.setReadTimeout((int) limit.toMillis());
-        return exchange(http, method.equals("POST") ? new byte[0] : null);
+        return exchange(http, body);
     }
 
     private HttpURLConnection open(String method, String path) throws IOException {

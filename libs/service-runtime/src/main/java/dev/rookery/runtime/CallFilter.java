@@ -3,6 +3,7 @@ package dev.rookery.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.access.Home;
+import dev.rookery.access.Unlocked;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
@@ -82,7 +83,8 @@ final class CallFilter implements Filter {
         }
         long start = System.nanoTime();
         try {
-            CurrentCall.during(call, chain::proceed);
+            CurrentCall.during(
+                    call, Unlocked.of(header(request, Wire.CREDENTIALS).orElse("")), chain::proceed);
         } finally {
             activity.finish(id);
             report(call, path, response.status().code(), Duration.ofNanos(System.nanoTime() - start));

@@ -1,5 +1,7 @@
 package dev.rookery.runtime;
 
+import dev.rookery.access.Credentials;
+import dev.rookery.access.Unlocked;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.service.Wire;
@@ -10,9 +12,12 @@ import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.type.TypeReference;
 
 /** The routes that {@link Wire} names, which every service process has beside its contracts. */
 record ControlRoutes(Activity activity, List<String> services) {
@@ -20,7 +25,7 @@ record ControlRoutes(Activity activity, List<String> services) {
     private static final Duration LAST_CALL_ENDS_WITHIN = Duration.ofMillis(50);
 
     static boolean owns(String path) {
-        return path.equals(Wire.STOP) || path.equals(Wire.STOP_IF_IDLE);
+        return path.equals(Wire.STOP) || path.equals(Wire.STOP_IF_IDLE) || path.equals(Wire.UNLOCK);
     }
 
     static void send(ServerResponse response, @Nullable Object value) {
@@ -34,6 +39,7 @@ record ControlRoutes(Activity activity, List<String> services) {
                         (request, response) -> withCall(
                                 request, response, call -> call.cancellation().cancel()))
                 .get(Wire.STATUS, (request, response) -> send(response, new Wire.Status(services, activity.busyWith())))
+                .post(Wire.UNLOCK, ControlRoutes::unlock)
                 .post(Wire.STOP, (request, response) -> stop(response, true))
                 .post(
                         Wire.STOP_IF_IDLE,
@@ -53,6 +59,18 @@ record ControlRoutes(Activity activity, List<String> services) {
         }
         action.accept(call.get());
         send(response, call.get().progress().get());
+    }
+
+    private static void unlock(ServerRequest request, ServerResponse response) {
+        try {
+            Map<String, String> variables =
+                    Wire.MAPPER.readValue(request.content().as(byte[].class), new TypeReference<>() {});
+            send(response, Unlocked.add(Credentials.of(variables)).id());
+        } catch (JacksonException quotesTheBody) {
+            send(
+                    response.status(400),
+                    new Failure(ErrorCode.INVALID_ARGUMENT, "The body is not an object of texts.", "Correct it."));
+        }
     }
 
     private static void stop(ServerResponse response, boolean agreed) {

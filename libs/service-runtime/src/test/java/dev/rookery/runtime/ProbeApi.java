@@ -33,6 +33,12 @@ public interface ProbeApi {
     @Nullable
     String variable(Text name);
 
+    /** The caller's own value of a variable, as a task would get it again. */
+    @POST
+    @Path("credential")
+    @Nullable
+    String credential(Text name);
+
     @POST
     @Path("fail")
     void fail(Fail request);

@@ -1,6 +1,7 @@
 package dev.rookery.runtime;
 
 import dev.rookery.access.Home;
+import dev.rookery.access.Unlocked;
 import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.RookeryException;
@@ -43,6 +44,11 @@ public class ProbeService implements ProbeApi, Lifecycle {
     @Override
     public String variable(Text name) {
         return name.text().equals("PATH") ? CurrentCall.get().searchPath() : System.getenv(name.text());
+    }
+
+    @Override
+    public String credential(Text name) {
+        return Unlocked.redeem(CurrentCall.credentials().receipt()).revealed().get(name.text());
     }
 
     @Override

@@ -60,6 +60,17 @@ class ServiceHostTest {
         assertThat(probe.variable(new Text("JAVA_HOME"))).isNull();
         assertThat(services.log()).contains("request relayed /probe/relay", "request relayed /probe/echo");
         assertThat(ProcessHandle.current().descendants()).doesNotContain(host());
+
+        Text key = new Text("AWS_SECRET_ACCESS_KEY");
+        ProbeApi first =
+                new ServiceClient(home, Map.of(key.text(), "first-kéy", "OTHER", "x")).of(ProbeApi.class, call);
+        ProbeApi second = new ServiceClient(home, Map.of(key.text(), "second-key")).of(ProbeApi.class, call);
+        assertThat(List.of(first.credential(key), second.credential(key), first.credential(key)))
+                .containsExactly("first-kéy", "second-key", "first-kéy");
+        assertThat(probe.credential(key)).as("of a caller that has none").isNull();
+        assertThat(first.credential(new Text("OTHER"))).isNull();
+        assertThat(first.variable(key)).as("in the host's environment").isNull();
+        assertThat(services.log()).doesNotContain("first-k", "second-key");
     }
 
     @Test

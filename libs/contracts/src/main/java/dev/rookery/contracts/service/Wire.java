@@ -30,6 +30,12 @@ public final class Wire {
     /** POST ends the process unless it is busy, and answers whether it will end. */
     public static final String STOP_IF_IDLE = "/rookery/stop-if-idle";
 
+    /** POST gives the process a caller's credentials, as an object of variables, and answers with an id for them. */
+    public static final String UNLOCK = "/rookery/unlock";
+
+    /** On a call: the id that {@link #UNLOCK} answered. */
+    public static final String CREDENTIALS = "Rookery-Credentials";
+
     /** The HTTP status of a call that was turned away untouched, because the process is ending. */
     public static final int ENDING = 503;
 

@@ -1,0 +1,2 @@
+/** SSH tunnels to databases. */
+package dev.rookery.tunnel;
