@@ -14,9 +14,12 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The folder that holds all configuration, private to its owner. Several processes share it. Thread-safe. */
 public final class Home {
@@ -28,10 +31,36 @@ public final class Home {
     private static final ReentrantLock WRITERS = new ReentrantLock();
     private static final Duration LOCK_WAIT = Duration.ofSeconds(20);
 
+    private static final String PROFILES = "connections.yaml";
+
     private final Path folder;
+    private final @Nullable UUID user;
 
     public Home(Path folder) {
-        this.folder = folder.toAbsolutePath();
+        this(folder.toAbsolutePath(), null);
+    }
+
+    private Home(Path folder, @Nullable UUID user) {
+        this.folder = folder;
+        this.user = user;
+    }
+
+    /**
+     * The home as one tenant has it: a store made from it holds that user's connections and allowed paths, and nobody
+     * else's. The keys, the lock and the other settings are shared.
+     */
+    public Home ofUser(UUID id) {
+        return new Home(folder, id);
+    }
+
+    /** The tenant whose view this is. */
+    public Optional<UUID> user() {
+        return Optional.ofNullable(user);
+    }
+
+    /** Where the profiles are kept. */
+    public Path ownFolder() {
+        return user == null ? folder : folder.resolve("users").resolve(user.toString());
     }
 
     public static Home fromEnvironment() {
@@ -44,7 +73,13 @@ public final class Home {
     }
 
     public Path file(String name) {
-        return folder.resolve(name);
+        return (name.equals(PROFILES) ? ownFolder() : folder).resolve(name);
+    }
+
+    /** A folder in the home. Both are made if they are missing. */
+    public Path subfolder(String name) throws IOException {
+        create();
+        return Files.createDirectories(file(name));
     }
 
     /** Runs a read-modify-write with all other writers, of any process, kept out. Reentrant. */
@@ -73,6 +108,7 @@ public final class Home {
         Path target = file(name);
         try {
             create();
+            Files.createDirectories(target.getParent());
             Path draft = Files.createTempFile(folder, "." + target.getFileName(), ".tmp");
             try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
                 Files.write(draft, content);

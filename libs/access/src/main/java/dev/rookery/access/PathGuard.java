@@ -27,6 +27,9 @@ public final class PathGuard {
      * @throws RookeryException {@link ErrorCode#PATH_NOT_ALLOWED}, which names the folder to allow where one would do
      */
     public Path check(Path requested) {
+        if (home.user().isPresent()) {
+            return checkForTenant(requested);
+        }
         Path target = realPath(requested);
         Path realHome = realPath(home.folder());
         if (target.startsWith(realHome) && !target.startsWith(realHome.resolve("sandboxes"))) {
@@ -35,10 +38,8 @@ public final class PathGuard {
                     requested + " is inside Rookery's home, which no tool can reach.",
                     "Use a folder outside " + home.folder() + ".");
         }
-        for (String entry : settings.get().allowedPaths()) {
-            if (target.startsWith(realPath(UserPaths.absolute(entry)))) {
-                return target;
-            }
+        if (isListed(target)) {
+            return target;
         }
         Path folder = target;
         while (!Files.isDirectory(folder)) {
@@ -53,6 +54,30 @@ public final class PathGuard {
                 "Ask the user to run `rookery setup --addPaths=%s`.".formatted(worthOffering ? folder : "<dir>"),
                 null,
                 worthOffering ? folder.toString() : null));
+    }
+
+    /** One answer for every refusal, so that it tells nothing of what exists elsewhere or where a link leads. */
+    private Path checkForTenant(Path requested) {
+        RookeryException unresolved = null;
+        try {
+            Path target = realPath(requested);
+            if (!target.startsWith(realPath(home.folder())) && isListed(target)) {
+                return target;
+            }
+        } catch (RookeryException e) {
+            unresolved = e;
+        }
+        throw new RookeryException(
+                new Failure(
+                        ErrorCode.PATH_NOT_ALLOWED,
+                        requested + " is not under an allowed path.",
+                        "Ask the administrator to allow its folder."),
+                unresolved);
+    }
+
+    private boolean isListed(Path target) {
+        return settings.get().allowedPaths().stream()
+                .anyMatch(entry -> target.startsWith(realPath(UserPaths.absolute(entry))));
     }
 
     /** Resolves links and {@code ..} as the file system would, also where the end of the path does not exist yet. */

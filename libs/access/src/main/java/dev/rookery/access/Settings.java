@@ -1,5 +1,6 @@
 package dev.rookery.access;
 
+import dev.rookery.access.users.OAuthSettings;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param allowedPaths absolute folders
  * @param toolNameSeparator what stands between group and verb in listed tool names
+ * @param publicUrl where clients reach the gateway, and the audience of its OAuth tokens
  * @param sandboxIndex a file that replaces the shipped index of downloadable servers
  */
 public record Settings(
@@ -18,12 +20,15 @@ public record Settings(
         boolean multiTenant,
         Limits limits,
         @Nullable String sandboxIndex,
-        Tasks tasks) {
+        Tasks tasks,
+        @Nullable String publicUrl,
+        @Nullable OAuthSettings oauth,
+        Audit audit) {
     public static final List<String> SEPARATORS = List.of("_", ".", "-");
 
     static final int VERSION = 1;
-    static final Settings DEFAULTS =
-            new Settings(VERSION, List.of(), "_", false, Limits.DEFAULT, null, new Tasks(4, null, 0));
+    static final Settings DEFAULTS = new Settings(
+            VERSION, List.of(), "_", false, Limits.DEFAULT, null, new Tasks(4, null, 0), null, null, Audit.DEFAULT);
 
     /**
      * Caps on replies and sessions.
@@ -71,6 +76,26 @@ public record Settings(
         }
     }
 
+    /**
+     * The audit log.
+     *
+     * @param required calls are refused while it cannot be written; always so for tenants
+     * @param fileBytes the size at which the next file is begun
+     * @param files how many are kept
+     */
+    public record Audit(boolean enabled, boolean required, long fileBytes, int files) {
+        public static final Audit DEFAULT = new Audit(true, false, 16 * 1024 * 1024, 16);
+
+        public Audit {
+            if (fileBytes < 4096 || files < 2) {
+                throw new IllegalArgumentException("audit.fileBytes must be 4096 or more, and audit.files 2 or more");
+            }
+            if (required && !enabled) {
+                throw new IllegalArgumentException("audit.required needs audit.enabled");
+            }
+        }
+    }
+
     public Settings {
         allowedPaths = List.copyOf(allowedPaths);
         if (version != VERSION) {
@@ -80,8 +105,8 @@ public record Settings(
         if (!SEPARATORS.contains(toolNameSeparator)) {
             throw new IllegalArgumentException("toolNameSeparator must be one of " + String.join(" ", SEPARATORS));
         }
-        if (multiTenant) {
-            throw new IllegalArgumentException("multiTenant is not supported");
+        if (publicUrl != null) {
+            OAuthSettings.requireSafe("publicUrl", publicUrl);
         }
     }
 }

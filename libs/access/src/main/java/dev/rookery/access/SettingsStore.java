@@ -2,12 +2,17 @@ package dev.rookery.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.access.users.OAuthSettings;
+import dev.rookery.access.users.User;
+import dev.rookery.access.users.UserStore;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -19,9 +24,15 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads and changes settings.json. The file holds only what differs from the defaults. Thread-safe. */
 public final class SettingsStore {
     private static final String FILE = "settings.json";
+    private static final String PATHS = "allowedPaths";
 
     private final Home home;
     private final WatchedFile<Settings> watched;
+    // These two serve a tenant's view of the home.
+    private final @Nullable UserStore users;
+    private volatile @Nullable TenantView view;
+
+    private record TenantView(Settings shared, Settings own) {}
 
     /** Loaded only when there is a file. */
     private static final class Format {
@@ -33,11 +44,27 @@ public final class SettingsStore {
     public SettingsStore(Home home) {
         this.home = home;
         watched = new WatchedFile<>(home.file(FILE), Settings.DEFAULTS, this::parse);
+        users = home.user().isPresent() ? new UserStore(home) : null;
     }
 
     /** The settings as they stand now. A damaged file is an error, never the defaults. */
     public Settings get() {
-        return watched.get();
+        Settings shared = watched.get();
+        if (users == null) {
+            return shared;
+        }
+        List<String> paths =
+                home.user().flatMap(users.get()::withId).map(User::allowedPaths).orElse(List.of());
+        TenantView known = view;
+        if (known == null
+                || !known.shared().equals(shared)
+                || !known.own().allowedPaths().equals(paths)) {
+            ObjectNode own = Format.MAPPER.valueToTree(shared);
+            paths.forEach(own.putArray(PATHS)::add);
+            known = new TenantView(shared, Format.MAPPER.treeToValue(own, Settings.class));
+            view = known;
+        }
+        return known.own();
     }
 
     /** Returns the folder as stored. Adding it twice is harmless. */
@@ -49,17 +76,14 @@ public final class SettingsStore {
                     "Create it first, or name another.");
         }
         Path entry = tidy(folder);
-        change(stored -> {
-            if (!get().allowedPaths().contains(entry.toString())) {
-                stored.withArrayProperty("allowedPaths").add(entry.toString());
-            }
-        });
+        changePaths(known -> Stream.concat(known.stream(), Stream.of(entry.toString()))
+                .distinct()
+                .toList());
         return entry;
     }
 
     public void removePath(Path folder) {
-        change(stored -> {
-            List<String> known = get().allowedPaths();
+        changePaths(known -> {
             List<String> kept = known.stream()
                     .filter(entry ->
                             !PathGuard.realPath(UserPaths.absolute(entry)).equals(PathGuard.realPath(folder)))
@@ -70,8 +94,17 @@ public final class SettingsStore {
                         folder + " is not an allowed path.",
                         known.isEmpty() ? "There are none." : "The allowed paths are: " + String.join(", ", known));
             }
-            kept.forEach(stored.putArray("allowedPaths")::add);
+            return kept;
         });
+    }
+
+    public void setMultiTenant(boolean multiTenant) {
+        change(stored -> stored.put("multiTenant", multiTenant));
+    }
+
+    /** Null for {@code oauth} leaves API keys as the only way in. */
+    public void setOAuth(@Nullable OAuthSettings oauth, @Nullable String publicUrl) {
+        change(stored -> stored.put("publicUrl", publicUrl).set("oauth", Format.MAPPER.valueToTree(oauth)));
     }
 
     public void setToolNameSeparator(String separator) {
@@ -82,6 +115,18 @@ public final class SettingsStore {
     private static Path tidy(Path folder) {
         Path real = PathGuard.realPath(folder);
         return real.equals(PathGuard.realPath(folder.normalize())) ? folder.normalize() : real;
+    }
+
+    private void changePaths(UnaryOperator<List<String>> edit) {
+        home.locked(() -> {
+            List<String> paths = edit.apply(get().allowedPaths());
+            if (users == null) {
+                change(stored -> paths.forEach(stored.putArray(PATHS)::add));
+            } else {
+                users.setAllowedPaths(home.user().orElseThrow(), paths);
+            }
+            return paths;
+        });
     }
 
     private void change(Consumer<ObjectNode> edit) {

@@ -80,7 +80,7 @@ class PathGuardTest {
             {"allowedPaths": [           | cannot be read
             {"allowedPath": []}          | `allowedPath` is not a setting
             {"version": 2}               | version 2
-            {"multiTenant": true}        | multiTenant is not supported
+            {"audit": {"files": 1}}      | audit.files 2 or more
             {"limits": {"rows": 0}}      | 1 or more
             {"allowedPaths": null}       | cannot be read
             null                         | cannot be read
