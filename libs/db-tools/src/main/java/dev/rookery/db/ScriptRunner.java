@@ -1,6 +1,7 @@
 package dev.rookery.db;
 
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.db.connection.CallTrace;
 import dev.rookery.db.connection.Lease;
 import dev.rookery.engines.SqlStatement;
 import dev.rookery.sql.Syntax;
@@ -66,6 +67,7 @@ final class ScriptRunner {
 
     private boolean runOne(ScriptStatement statement) {
         boolean restarted = lease.takeRestarted();
+        Syntax syntax = lease.syntax();
         long start = System.nanoTime();
         if (start - lastProgress > PROGRESS_NANOS) {
             lastProgress = start;
@@ -79,8 +81,10 @@ final class ScriptRunner {
             StatementResult result =
                     runner.paged(SqlStatement.of(statement.sql(), lease.syntax(), List.of()), call.limit(), 0);
             log.ran(ScriptEntry.of(statement, System.nanoTime() - start, result, null, restarted), result);
+            CallTrace.current().ranInScript(statement.sql(), syntax, false);
             return true;
         } catch (RookeryException e) {
+            CallTrace.current().ranInScript(statement.sql(), syntax, true);
             log.failed(
                     ScriptEntry.of(statement, System.nanoTime() - start, null, e.failure(), restarted),
                     statement,

@@ -6,6 +6,7 @@ import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.db.connection.CallTrace;
 import dev.rookery.db.connection.Lease;
 import dev.rookery.db.output.OutputFormat;
 import dev.rookery.db.output.ReplyCaps;
@@ -110,6 +111,7 @@ final class StatementRunner {
                 outcome.warnings().isEmpty() ? null : outcome.warnings(),
                 outcome.note(),
                 null);
+        CallTrace.current().counted(result.resultSets(), outcome.affectedRows());
         return encoder.note().map(result::noting).orElse(result);
     }
 

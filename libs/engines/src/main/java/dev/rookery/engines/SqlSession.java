@@ -21,6 +21,9 @@ public interface SqlSession extends DatabaseSession {
     /** Has unqualified names looked up in this schema from now on. Only for a read-only session. */
     void useSchema(String schema);
 
+    /** Has every later statement run under this role. It does nothing on an engine whose sessions choose no role. */
+    default void useRole(String role) {}
+
     default String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }

@@ -114,7 +114,12 @@ final class McpEndpoint {
                 answer(
                         request,
                         session,
-                        new Caller(sessionId.orElse(WITHOUT_SESSION), address, false, session::isPresent),
+                        new Caller(
+                                sessionId.orElse(WITHOUT_SESSION),
+                                address,
+                                false,
+                                session::isPresent,
+                                new Caller.Login("token", null, null)),
                         response);
             }
         }

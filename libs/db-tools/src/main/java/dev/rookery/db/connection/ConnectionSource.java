@@ -4,22 +4,49 @@ import dev.rookery.access.profile.AllowList;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileStore;
+import dev.rookery.access.uri.DatabaseKind;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.DatabaseSession;
+import dev.rookery.engines.Engines;
+import dev.rookery.engines.SqlSession;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The connections that a gateway may open: the home's profiles, and the demo database when it was asked for. */
+/** The connections that a gateway may open: the home's profiles and the demo database, or one tenant's profiles. */
 public final class ConnectionSource {
     private final ProfileStore store;
     private final @Nullable DemoDatabase demo;
+    private final @Nullable String role;
+    private final BooleanSupplier inForce;
 
     public ConnectionSource(ProfileStore store, @Nullable DemoDatabase demo) {
+        this(store, demo, null, () -> true);
+    }
+
+    private ConnectionSource(
+            ProfileStore store, @Nullable DemoDatabase demo, @Nullable String role, BooleanSupplier inForce) {
         this.store = store;
         this.demo = demo;
+        this.role = role;
+        this.inForce = inForce;
+    }
+
+    /**
+     * @param role the database role that each session takes
+     * @param inForce once it is false the source allows nothing, which ends the connections opened from it
+     */
+    public static ConnectionSource ofTenant(ProfileStore store, @Nullable String role, BooleanSupplier inForce) {
+        return new ConnectionSource(store, null, role, inForce);
     }
 
     public AllowList allowList() {
+        if (!inForce.getAsBoolean()) {
+            return new AllowList(List.of(), List.of());
+        }
         AllowList stored = store.allowList();
         if (demo == null || stored.named(DemoDatabase.NAME).isPresent()) {
             return stored;
@@ -51,5 +78,32 @@ public final class ConnectionSource {
             demo.install();
         }
         return store.endpoint(profile);
+    }
+
+    DatabaseSession open(Endpoint endpoint) {
+        if (role == null) {
+            return Engines.open(endpoint);
+        }
+        // MariaDB checks the schema at login, before the role that may be what grants it.
+        String schema =
+                endpoint.uri().kind() == DatabaseKind.MARIADB ? endpoint.uri().schema() : "";
+        DatabaseSession session = Engines.open(schema.isEmpty() ? endpoint : endpoint.inDatabase(""));
+        try {
+            if (session instanceof SqlSession sql) {
+                sql.useRole(role);
+                if (!schema.isEmpty()) {
+                    sql.useSchema(schema);
+                }
+            }
+            return session;
+        } catch (RookeryException e) {
+            session.close();
+            throw new RookeryException(
+                    ErrorCode.CONNECTION_FAILED,
+                    "The session cannot work under the default role `%s`: %s"
+                            .formatted(role, e.failure().problem()),
+                    "Ask the administrator to grant that role to the account, or to change it.",
+                    e);
+        }
     }
 }

@@ -7,7 +7,6 @@ import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.DatabaseSession;
-import dev.rookery.engines.Engines;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.tools.Caller;
 import java.time.Duration;
@@ -55,6 +54,11 @@ final class OpenConnection {
 
     Caller caller() {
         return caller;
+    }
+
+    /** As it was at the last call. */
+    Profile profile() {
+        return profile;
     }
 
     boolean hasEnded() {
@@ -205,7 +209,7 @@ final class OpenConnection {
 
     private DatabaseSession open(UnaryOperator<Endpoint> adjust) {
         try {
-            DatabaseSession opened = Engines.open(adjust.apply(source.endpoint(profile)));
+            DatabaseSession opened = source.open(adjust.apply(source.endpoint(profile)));
             LOG.info(() -> "Opened " + this);
             return opened;
         } catch (RookeryException e) {
@@ -235,6 +239,6 @@ final class OpenConnection {
 
     @Override
     public String toString() {
-        return profile.uri() + " for " + caller.address();
+        return profile.uri() + " for " + caller;
     }
 }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EmbeddedTools<C> implements AutoCloseable {
     private static final Map<String, String> NOT_OFFERED = Map.of("connection_id", "embedded");
-    private static final Caller CALLER = new Caller("embedded", "embedded", true, () -> true);
+    private static final Caller CALLER = Caller.inProcess("embedded");
 
     /** What a caller may do. One who may read but not write gets the tools of a read-only connection. */
     public enum Access {

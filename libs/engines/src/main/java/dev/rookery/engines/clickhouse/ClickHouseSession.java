@@ -57,6 +57,7 @@ public final class ClickHouseSession implements SqlSession {
     private Rights rights = Rights.NO_SETTINGS;
     private boolean sessionStarted;
     private String database;
+    private @Nullable String role;
     private Duration timeout;
     private volatile @Nullable String runningQuery;
     private volatile boolean open = true;
@@ -120,6 +121,12 @@ public final class ClickHouseSession implements SqlSession {
     }
 
     @Override
+    public void useRole(String name) {
+        role = name;
+        TextRow.query(this, "SELECT 1");
+    }
+
+    @Override
     public String quote(String name) {
         return quoted(name, '`');
     }
@@ -128,6 +135,9 @@ public final class ClickHouseSession implements SqlSession {
     @SuppressWarnings("try")
     public Outcome execute(SqlStatement statement, ResultSink results) {
         QuerySettings settings = settings(statement.shape(), results.rowsWanted());
+        if (role != null) {
+            settings.setDBRoles(List.of(role));
+        }
         String sql = withValues(statement);
         runningQuery = settings.getQueryId();
         try (QueryResponse response = client.query(sql, settings).get()) {

@@ -63,6 +63,7 @@ public final class MariaDbSession implements SqlSession {
     private Syntax syntax;
     private Duration timeout = Duration.ZERO;
     private byte[] readOnlySettings;
+    private boolean underRole;
 
     private MariaDbSession(Object target, boolean readOnly, MariaDbConnector.Link link, SideChannel side) {
         this.target = target;
@@ -185,6 +186,12 @@ public final class MariaDbSession implements SqlSession {
         }
         run("USE " + quote(schema));
         before.ifPresent(name -> requireNonNull(undo).add("USE " + quote(name)));
+    }
+
+    @Override
+    public void useRole(String role) {
+        run("SET ROLE " + quote(role));
+        underRole = true;
     }
 
     @Override
@@ -320,7 +327,8 @@ public final class MariaDbSession implements SqlSession {
         @Override
         public boolean ask() {
             try {
-                if (!readOnly && side.mayCallStoredFunction(statement.sql())) {
+                // The second login does not see the functions that only the role may call.
+                if (!readOnly && (underRole || side.mayCallStoredFunction(statement.sql()))) {
                     return false;
                 }
             } catch (SQLException | RookeryException unknown) {

@@ -50,6 +50,7 @@ public final class PostgresSession extends JdbcSession {
     private final Object target;
     private String timeLimit = "";
     private String searchPath = "";
+    private String localRole = "";
 
     private PostgresSession(Connection connection, Object target, boolean readOnly, boolean borrowed)
             throws SQLException {
@@ -95,6 +96,15 @@ public final class PostgresSession extends JdbcSession {
         }
         // Extensions keep their functions and operators in public.
         searchPath = "SET LOCAL search_path=" + quote(schema) + ",public;";
+    }
+
+    @Override
+    public void useRole(String role) {
+        if (readOnly) {
+            localRole = "SET LOCAL ROLE " + quote(role) + ";";
+        }
+        // A read tries the role now, so that one which is not granted fails the login.
+        TextRow.query(this, readOnly ? "SELECT 1" : "SET ROLE " + quote(role));
     }
 
     @Override
@@ -149,7 +159,7 @@ public final class PostgresSession extends JdbcSession {
     }
 
     private Outcome read(PostgresParameters bound, ResultSink results) throws SQLException {
-        String settings = timeLimit + searchPath;
+        String settings = localRole + timeLimit + searchPath;
         int wanted = results.rowsWanted();
         try {
             if (wanted <= FEW_ROWS) {
