@@ -7,6 +7,7 @@ import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.Selection;
 import dev.rookery.transfer.Totals;
 import dev.rookery.transfer.dump.Journal;
+import dev.rookery.transfer.dump.Oversight;
 import dev.rookery.transfer.dump.Source;
 import dev.rookery.transfer.format.DumpJson;
 import dev.rookery.transfer.format.FileNames;
@@ -23,6 +24,16 @@ public final class Copier {
     private Copier() {}
 
     public static Totals copy(Endpoint from, Selection selection, Endpoint to, CopyOptions options, Attempt attempt) {
+        return copy(from, selection, to, options, attempt, Oversight.NONE);
+    }
+
+    public static Totals copy(
+            Endpoint from,
+            Selection selection,
+            Endpoint to,
+            CopyOptions options,
+            Attempt attempt,
+            Oversight oversight) {
         Target.requireWritable(to);
         attempt.begin("Initializing");
         Attempt reading = attempt.prefixed("SRC: ");
@@ -41,7 +52,7 @@ public final class Copier {
                         "The source and the target are the same server.",
                         "To copy within a server, dump the schema and load it with the option schema.");
             }
-            Source source = new Source(readers, selection, options.source(), reading, journal);
+            Source source = new Source(readers, selection, options.source(), reading, journal, oversight);
             MemoryStorage definitions = new MemoryStorage();
             source.describe(definitions);
             try (Progress progress = Load.privateProgress(writers, options.target(), attempt)) {
@@ -52,7 +63,7 @@ public final class Copier {
                 rewind.deleteOutdated(pieces);
                 Load load = new Load(
                         writers,
-                        definitions,
+                        oversight.translate(definitions, readers.lead()),
                         new StreamSupply(readers, source, pieces),
                         progress,
                         options.target(),
@@ -64,7 +75,10 @@ public final class Copier {
                     DumpJson.write(definitions, FileNames.CHECKSUMS, source.checksums(pieces));
                 }
                 journal.record(new Journal.Intent(source.objects(), source.accounts()));
-                Totals totals = load.run(source::finish);
+                Totals totals = load.run(() -> {
+                    oversight.afterRows(source, readers, pieces);
+                    source.finish();
+                });
                 reading.info("The source was read at " + source.position().describe() + ".");
                 journal.record(totals);
                 return totals;

@@ -46,14 +46,19 @@ public final class Dumper {
 
     /** Returns what a load of the dump would load, in which each version of a row counts once. */
     public static Totals dump(Endpoint from, Selection selection, Storage to, DumpOptions options, Attempt attempt) {
+        return dump(from, selection, to, options, attempt, Oversight.NONE);
+    }
+
+    public static Totals dump(
+            Endpoint from, Selection selection, Storage to, DumpOptions options, Attempt attempt, Oversight oversight) {
         attempt.begin("Initializing");
         try (Journal journal = new Journal(attempt);
                 Crew crew = new Crew(from, "r", attempt)) {
-            return new Dumper(to, options, attempt, journal, crew).run(selection);
+            return new Dumper(to, options, attempt, journal, crew).run(selection, oversight);
         }
     }
 
-    private Totals run(Selection selection) {
+    private Totals run(Selection selection, Oversight oversight) {
         Set<String> present = storage.list();
         if (journal.outcome().isPresent() && present.contains(FileNames.DONE)) {
             storage.delete(claim());
@@ -66,7 +71,7 @@ public final class Dumper {
                     "Name a folder that is new or empty; a dump never replaces files.");
         }
         Source.hire(crew, options);
-        Source source = new Source(crew, selection, options, attempt, journal);
+        Source source = new Source(crew, selection, options, attempt, journal, oversight);
         if (options.dryRun()) {
             source.describe(new MemoryStorage());
             return Totals.NONE;
@@ -81,6 +86,7 @@ public final class Dumper {
         if (options.checksum()) {
             DumpJson.write(storage, FileNames.CHECKSUMS, source.checksums(pieces));
         }
+        oversight.afterRows(source, crew, pieces);
         source.finish();
         return complete(options.data() ? pieces : List.of());
     }

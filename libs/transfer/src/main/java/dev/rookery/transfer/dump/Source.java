@@ -58,7 +58,13 @@ public final class Source {
     private final Map<SchemaObject, TableScan> scans = new LinkedHashMap<>();
 
     /** Takes the snapshot and reads all definitions. The crew has been made ready by {@link #hire}. */
-    public Source(Crew crew, Selection selection, DumpOptions options, Attempt attempt, Journal journal) {
+    public Source(
+            Crew crew,
+            Selection selection,
+            DumpOptions options,
+            Attempt attempt,
+            Journal journal,
+            Oversight oversight) {
         this.crew = crew;
         this.selection = selection;
         this.options = options;
@@ -80,7 +86,7 @@ public final class Source {
         definitions = Definitions.read(crew, inventory, attempt::warn);
         accounts = options.users() ? new AccountScript(crew.lead(), sieve) : null;
         snapshot.letWritersGo();
-        inventory.tables().forEach(table -> scans.put(table.id(), new TableScan(table, options)));
+        inventory.tables().forEach(table -> scans.put(table.id(), new TableScan(table, options, oversight)));
         sieve.unmatched().forEach(attempt::warn);
         review();
         metadata = new MetadataWriter(crew, options, attempt, definitions);

@@ -50,12 +50,14 @@ public final class TableScan {
 
     private final Table table;
     private final DumpOptions options;
+    private final Oversight oversight;
     private final List<Field> fields;
     private final Table.@Nullable Key key;
     private final @Nullable String where;
 
-    TableScan(Table table, DumpOptions options) {
+    TableScan(Table table, DumpOptions options, Oversight oversight) {
         this.table = table;
+        this.oversight = oversight;
         this.options = options;
         fields = table.storedColumns().stream().map(this::field).toList();
         where = options.where().get(List.of(table.id().schema(), table.id().name()));
@@ -73,6 +75,11 @@ public final class TableScan {
 
     public Table table() {
         return table;
+    }
+
+    /** What is selected for these columns, so that each value comes whole. */
+    public List<String> expressions(List<Column> columns) {
+        return columns.stream().map(column -> field(column).expression()).toList();
     }
 
     Table.@Nullable Key key() {
@@ -165,7 +172,10 @@ public final class TableScan {
                 + (order.isEmpty() ? "" : " ORDER BY " + Names.quoteAll(order));
         Meter meter = new Meter(sink, onRows, options.maxRate());
         RowEncoder encoder = new RowEncoder(options.format(), meter);
-        session.read(sql, new Encoder(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder));
+        ValueReader reader = new Encoder(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder);
+        session.read(
+                sql,
+                oversight.watch(new Source.Piece(this, slice)).map(reader::and).orElse(reader));
         encoder.finish();
         return meter.result();
     }
@@ -208,6 +218,9 @@ public final class TableScan {
     /** Text that the dump's character set might not hold travels as its stored bytes. */
     private Field text(Column column) {
         String wanted = options.characterSet();
+        if (wanted.equals("utf8mb4") && oversight.converts(column.charset())) {
+            return new Field(column.name(), "CONVERT(" + column.quoted() + " USING utf8mb4)", Encoding.TEXT, "");
+        }
         if (wanted.equals("utf8mb4") ? WITHIN_UTF8MB4.contains(column.charset()) : wanted.equals(column.charset())) {
             boolean converts = wanted.equals("utf8mb4") && column.charset().equals("latin1");
             return new Field(

@@ -25,6 +25,42 @@ public abstract class ValueReader implements RawResults.Streamed {
 
     protected abstract void endRow();
 
+    /** A reader that hands each value to this one and then to the other. */
+    public final ValueReader and(ValueReader other) {
+        ValueReader first = this;
+        return new ValueReader() {
+            @Override
+            protected void nullValue(int column) {
+                first.nullValue(column);
+                other.nullValue(column);
+            }
+
+            @Override
+            protected void startValue(int column) {
+                first.startValue(column);
+                other.startValue(column);
+            }
+
+            @Override
+            protected void piece(int column, byte[] bytes, int offset, int length) {
+                first.piece(column, bytes, offset, length);
+                other.piece(column, bytes, offset, length);
+            }
+
+            @Override
+            protected void endValue(int column) {
+                first.endValue(column);
+                other.endValue(column);
+            }
+
+            @Override
+            protected void endRow() {
+                first.endRow();
+                other.endRow();
+            }
+        };
+    }
+
     @Override
     public final void startResultSet(List<ColumnDefinition> definitions, boolean binaryProtocol) {
         columns = definitions.size();

@@ -138,6 +138,24 @@ public final class Tokens {
         return splice(start(from), end(to - 1), replacement.getBytes(UTF_8));
     }
 
+    /** The tokens from {@code from} up to {@code to}, which is left out. */
+    public Tokens part(int from, int to) {
+        return new Tokens(Arrays.copyOfRange(text, start(from), to > from ? end(to - 1) : start(from)), syntax);
+    }
+
+    /** As {@link #replace}, with a pattern in which each {@code %s} stands for a part, whose bytes stay as they are. */
+    public Tokens rewrite(int from, int to, String pattern, Tokens... parts) {
+        ByteArrayOutputStream replacement = new ByteArrayOutputStream();
+        String[] between = pattern.split("%s", -1);
+        for (int i = 0; i < between.length; i++) {
+            replacement.writeBytes(between[i].getBytes(UTF_8));
+            if (i < parts.length) {
+                replacement.writeBytes(parts[i].part(0, parts[i].size()).text);
+            }
+        }
+        return splice(start(from), end(to - 1), replacement.toByteArray());
+    }
+
     public byte[] before(int index) {
         return Arrays.copyOf(text, start(index));
     }
