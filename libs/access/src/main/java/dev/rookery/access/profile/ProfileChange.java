@@ -10,4 +10,15 @@ public record ProfileChange(
         Secret password,
         @Nullable String name,
         @Nullable Environment env,
-        @Nullable Boolean readOnly) {}
+        @Nullable Boolean readOnly,
+        @Nullable MaskRules mask) {
+
+    public ProfileChange(
+            ConnectionUri uri,
+            Secret password,
+            @Nullable String name,
+            @Nullable Environment env,
+            @Nullable Boolean readOnly) {
+        this(uri, password, name, env, readOnly, null);
+    }
+}

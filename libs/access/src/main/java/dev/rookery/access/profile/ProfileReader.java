@@ -9,8 +9,6 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.snakeyaml.engine.v2.nodes.Node;
-import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Turns one entry of connections.yaml into a profile. */
 final class ProfileReader {
@@ -29,7 +27,7 @@ final class ProfileReader {
                 passwordHolder(entry).text("password").orElse(null),
                 entry.flag("read_only").orElse(Profile.readOnlyByDefault(uri, env))
                         || !uri.kind().speaksSql(),
-                entry.mapping("mask").filter(ProfileReader::hasRules).isPresent(),
+                MaskEntry.read(entry),
                 entry.get("ssh").isPresent(),
                 entry.text("sandbox").map(Path::of).orElse(null));
     }
@@ -90,17 +88,5 @@ final class ProfileReader {
                         db.text("database").orElse(""),
                         new TreeMap<>())
                 .toString();
-    }
-
-    private static boolean hasRules(YamlMapping mask) {
-        mask.allowingOnly("columns", "patterns", "strict");
-        return Stream.of("columns", "patterns")
-                .map(mask::get)
-                .flatMap(Optional::stream)
-                .anyMatch(ProfileReader::isNotEmptyList);
-    }
-
-    private static boolean isNotEmptyList(Node rules) {
-        return !(rules instanceof SequenceNode list && list.getValue().isEmpty());
     }
 }

@@ -56,7 +56,7 @@ public final class ProfileStore {
         }
         String sealed = profile.sealedPassword();
         Secret password = sealed == null || sealed.isEmpty() ? Secret.EMPTY : secrets.open(sealed);
-        return new Endpoint(profile.uri(), password, profile.readOnly());
+        return new Endpoint(profile.uri(), password, profile.readOnly(), profile.activeMask());
     }
 
     /** Adds a profile, or updates the one with an equal URI. A new one is named after its URI and is for development. */
@@ -86,6 +86,9 @@ public final class ProfileStore {
             }
             if (change.readOnly() != null) {
                 entry.put("read_only", Tag.BOOL, change.readOnly().toString());
+            }
+            if (change.mask() != null) {
+                MaskEntry.write(entry, change.mask());
             }
             ProfileReader.passwordHolder(entry).put("password", secrets.seal(change.password()));
             try {

@@ -7,6 +7,7 @@ import dev.rookery.access.Home;
 import dev.rookery.access.Secret;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.Environment;
+import dev.rookery.access.profile.MaskRules;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.uri.Address;
 import dev.rookery.access.uri.ConnectionUri;
@@ -38,7 +39,8 @@ public final class DemoDatabase {
 
     public DemoDatabase(Home home) {
         this.home = home;
-        profile = new Profile(NAME, Environment.DEVELOPMENT, uriOf(home.file(FILE)), null, true, false, false, null);
+        profile = new Profile(
+                NAME, Environment.DEVELOPMENT, uriOf(home.file(FILE)), null, true, MaskRules.NONE, false, null);
     }
 
     Profile profile() {
