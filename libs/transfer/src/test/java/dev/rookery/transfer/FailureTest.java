@@ -151,6 +151,26 @@ class FailureTest extends TransferTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "'21,2x1', column 'a'",
+        "'20,211', Duplicate",
+        "'21;211', doesn't contain data",
+        "'21,,11', Incorrect integer"
+    })
+    void aDamagedRowAmongGoodOnesLoadsNothing(String row, String cause) throws IOException {
+        String schema = dumped(
+                "CREATE TABLE t (id INT PRIMARY KEY, a INT) SELECT seq id, seq * 10 + 1 a FROM seq_1_to_40",
+                "'compression': 'none'");
+        Path data = dump.resolve(schema + "@t@@0.tsv");
+        Files.writeString(data, Files.readString(data).replace("21\t211", row.replace(',', '\t')));
+
+        assertThatThrownBy(() -> run().load(dump, target, ""))
+                .hasMessageContaining("would change or skip data")
+                .hasMessageContaining(cause);
+        assertThat(target.value("SELECT COUNT(*) FROM " + schema + ".t")).isEqualTo("0");
+    }
+
     @Test
     void aChangedRowFailsTheChecksum() throws IOException {
         String schema = dumped(

@@ -109,6 +109,47 @@ class RoundTripTest extends TransferTest {
         assertThat(SchemaImage.of(source, schema)).isEqualTo(before);
     }
 
+    @Test
+    void anEventThatNamesTheOldSchemaDoesNotRunTwice() {
+        String schema = Run.schema(
+                source, "CREATE TABLE t (a INT); CREATE EVENT own ON SCHEDULE AT '2035-01-01' DO DELETE FROM t");
+        source.execute("CREATE EVENT %1$s.named ON SCHEDULE AT '2035-01-01' DO DELETE FROM %1$s.t".formatted(schema));
+
+        Run copy = run();
+        copy.copy(source, Run.only(schema), target, "'schema': 'other_" + schema + "'");
+
+        assertThat(target.column(
+                        "SELECT CONCAT(EVENT_NAME, ' ', STATUS) FROM information_schema.EVENTS WHERE EVENT_SCHEMA = 'other_"
+                                + schema + "'"))
+                .containsExactlyInAnyOrder("own ENABLED", "named DISABLED");
+        assertThat(copy.warnings).singleElement().asString().contains("`named`", "arrives disabled");
+    }
+
+    /** A table that the load creates gets its rows in batches, and one that was there by LOAD DATA. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void everyValueArrivesInBatchesAndByLoadData(boolean batches) {
+        String schema = Run.schema(source, "values.sql");
+        source.execute("""
+                CREATE TABLE %1$s.noise (id INT AUTO_INCREMENT PRIMARY KEY, b BLOB, t TEXT, l TEXT CHARSET latin1, e ENUM('x', '1'))
+                SELECT seq id, IF(seq %% 7, REPEAT(UNHEX(MD5(seq)), seq %% 40), NULL) b,
+                  CONVERT(REPEAT(CHAR(seq %% 128, 92, CRC32(seq) %% 128), seq %% 100) USING utf8mb4) t,
+                  CONVERT(UNHEX(MD5(-seq)) USING latin1) l, ELT(1 + seq %% 2, 'x', '1') e FROM %1$s.seq_1_to_4000""".formatted(schema));
+        source.execute("UPDATE IGNORE " + schema + ".noise SET e = 'neither' WHERE id = 3500");
+        run().dump(source, Run.only(schema), dump, "");
+        String counter =
+                "SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'COM_INSERT'";
+
+        if (!batches) {
+            run().load(dump, target, "'loadData': false, 'deferTableIndexes': 'off'");
+        }
+        String inserts = target.value(counter);
+        run().load(dump, target, "");
+
+        assertThat(!target.value(counter).equals(inserts)).isEqualTo(batches);
+        assertSame(schema);
+    }
+
     @ParameterizedTest
     @EnumSource
     void programsWrittenInLatin1KeepTheirText(Vendor vendor) {

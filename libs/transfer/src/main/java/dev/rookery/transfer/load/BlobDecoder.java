@@ -6,7 +6,10 @@ import dev.rookery.transfer.format.DataSink;
 import dev.rookery.transfer.format.RowEncoder;
 import dev.rookery.transfer.format.RowEncoder.Encoding;
 import dev.rookery.transfer.format.RowFormat;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Base64;
 import java.util.List;
 
@@ -15,6 +18,8 @@ import java.util.List;
  * at max_allowed_packet. It reads and writes the default dialect, in pieces of any size.
  */
 final class BlobDecoder implements DataSink {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
     private static final byte[] NULL = {'\\', 'N'};
 
     private final List<Boolean> blobs;
@@ -51,8 +56,17 @@ final class BlobDecoder implements DataSink {
         out.finish();
     }
 
-    private static int nextMark(byte[] bytes, int from, int to) {
+    /** The next backslash or terminator, or {@code to}. Eight bytes pass at a time while none of them can be one. */
+    static int nextMark(byte[] bytes, int from, int to) {
         int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            long word = (long) WORDS.get(bytes, at);
+            long suspects = ((word - ONES * ('\n' + 1)) | ((word ^ (ONES * '\\')) - ONES)) & ~word & (ONES << 7);
+            if (suspects != 0) {
+                at += Long.numberOfTrailingZeros(suspects) / Byte.SIZE;
+                break;
+            }
+        }
         while (at < to && bytes[at] != '\\' && bytes[at] != '\t' && bytes[at] != '\n') {
             at++;
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.mariadb.wire.Reply;
+import dev.rookery.engines.mariadb.wire.RowBatch;
 import dev.rookery.transfer.Totals;
 import dev.rookery.transfer.format.DataSink;
 import dev.rookery.transfer.format.RowScanner;
@@ -32,8 +33,14 @@ final class ChunkLoad implements DataSink {
      * @param skipBytes what an earlier run committed
      * @param mostBytes per transaction, unless one row is longer than all before it
      * @param exactCuts cut at any row, which takes a scan; else only where the supply says that a row ends
+     * @param insert to send the rows in batches; null for LOAD DATA alone
      */
-    record Plan(boolean replace, long skipBytes, long mostBytes, boolean exactCuts) {}
+    record Plan(
+            boolean replace,
+            long skipBytes,
+            long mostBytes,
+            boolean exactCuts,
+            LoadStatement.@Nullable Insert insert) {}
 
     private final Session session;
     private final LoadStatement statement;
@@ -41,6 +48,8 @@ final class ChunkLoad implements DataSink {
     private final Consumer<Totals> onPartCommitted;
     private final @Nullable RowScanner scanner;
     private final DataSink toServer;
+    private final @Nullable RowBatcher batcher;
+    private boolean begun;
     private Session.@Nullable Upload upload;
     private @Nullable RookeryException deadlock;
     private long position;
@@ -48,6 +57,7 @@ final class ChunkLoad implements DataSink {
     private long rowStart;
     private long longestRow;
     private long rows;
+    private long committedRows;
     private long blanks;
 
     ChunkLoad(Session session, LoadStatement statement, Plan plan, Consumer<Totals> onPartCommitted) {
@@ -57,6 +67,10 @@ final class ChunkLoad implements DataSink {
         this.onPartCommitted = onPartCommitted;
         DataSink plain = (bytes, offset, length) -> requireNonNull(upload).write(bytes, offset, length);
         toServer = statement.blobs().contains(true) ? new BlobDecoder(statement.blobs(), plain) : plain;
+        LoadStatement.Insert insert = plan.insert();
+        batcher = insert == null
+                ? null
+                : new RowBatcher(insert.fields(), batch -> insert(insert.sql(), batch), this::stream);
         // With REPLACE, the server's count of affected rows is not the number read.
         scanner =
                 plan.exactCuts() || plan.replace() || statement.blankable().contains(true) ? statement.scanner() : null;
@@ -75,6 +89,7 @@ final class ChunkLoad implements DataSink {
                 position = rowEnd;
                 transactionStart = rowEnd;
                 rows = scanner.rows();
+                committedRows = rows;
                 blanks = scanner.blanks();
                 from = end;
             } else if (plan.exactCuts() && rowEnd - transactionStart + longestRow > plan.mostBytes()) {
@@ -96,9 +111,6 @@ final class ChunkLoad implements DataSink {
 
     /** Commits the rest, unless the chunk's rows are not as many as stated. */
     Totals finish(OptionalLong statedRows) {
-        if (deadlock != null) {
-            throw deadlock;
-        }
         endStatement();
         if (statedRows.isPresent() && statedRows.getAsLong() != rows) {
             throw new RookeryException(
@@ -116,37 +128,73 @@ final class ChunkLoad implements DataSink {
 
     private void send(byte[] bytes, int from, int to) {
         if (to > from && position >= plan.skipBytes() && deadlock == null) {
-            if (upload == null) {
+            if (!begun) {
                 session.execute("START TRANSACTION");
-                upload = session.upload(statement.sql(plan.replace()));
+                begun = true;
             }
-            toServer.write(bytes, from, to - from);
+            if (batcher == null) {
+                stream(bytes, from, to - from);
+            } else {
+                batcher.write(bytes, from, to - from);
+            }
         }
         position += to - from;
     }
 
-    private void commitPart() {
-        if (deadlock != null) {
-            return;
+    private void stream(byte[] bytes, int offset, int length) {
+        if (deadlock == null) {
+            if (upload == null) {
+                upload = session.upload(statement.sql(plan.replace()));
+            }
+            toServer.write(bytes, offset, length);
         }
-        long before = rows;
+    }
+
+    private void insert(String sql, RowBatch batch) {
+        unlessDeadlocked(() -> {
+            Reply reply = session.insert(sql, batch);
+            if (reply.warningCount() > 0) {
+                checkWarnings(0);
+            }
+            rows += reply.affectedRows();
+        });
+    }
+
+    /** A deadlock is thrown at the end, so that the source of a copy is not left in the middle of a result. */
+    private void unlessDeadlocked(Runnable work) {
         try {
-            endStatement();
-            session.execute("COMMIT");
+            if (deadlock == null) {
+                work.run();
+            }
         } catch (RookeryException e) {
             if (!Errors.isWorthRepeating(e)) {
                 throw e;
             }
-            // Thrown at the end, so that the source of a copy is not left in the middle of a result.
             deadlock = e;
-            return;
         }
-        Totals part = new Totals(rows - before, position - transactionStart);
-        transactionStart = position;
-        onPartCommitted.accept(part);
+    }
+
+    private void commitPart() {
+        unlessDeadlocked(() -> {
+            endStatement();
+            session.execute("COMMIT");
+        });
+        if (deadlock == null) {
+            Totals part = new Totals(rows - committedRows, position - transactionStart);
+            committedRows = rows;
+            transactionStart = position;
+            begun = false;
+            onPartCommitted.accept(part);
+        }
     }
 
     private void endStatement() {
+        if (batcher != null) {
+            batcher.finish();
+        }
+        if (deadlock != null) {
+            throw deadlock;
+        }
         if (upload == null) {
             return;
         }

@@ -45,13 +45,15 @@ final class DataLoader {
         Map<String, Map<String, Table>> schemas = new HashMap<>();
         withData.forEach(table -> schemas.computeIfAbsent(
                 table.id().schema(), schema -> catalog.tables(schema, catalog.columns(schema))));
+        boolean batches = crew.lead().takesBatches();
         crew.forEach(withData, (session, table) -> {
             Table target = requireNonNull(schemas.get(table.id().schema()))
                     .get(table.id().name());
             if (target == null) {
                 throw noTable(List.of(table.id()));
             }
-            tables.put(table.id(), new TableLoad(context, session, table, target, created.contains(table.id())));
+            tables.put(
+                    table.id(), new TableLoad(context, session, table, target, created.contains(table.id()), batches));
         });
     }
 

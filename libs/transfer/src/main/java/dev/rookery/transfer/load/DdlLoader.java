@@ -210,7 +210,17 @@ final class DdlLoader {
                         schema.name(),
                         schemaScript(schema),
                         programs(schema, kind -> kind == ObjectKind.EVENT),
-                        UnaryOperator.identity()));
+                        event -> staysWithOrigin(schema, event) ? disabled(event) : event));
+    }
+
+    private static boolean staysWithOrigin(Schema schema, Tokens statement) {
+        return !schema.name().equals(schema.origin()) && ScriptStep.namesSchema(statement, schema.origin());
+    }
+
+    /** Unasked, it would do to the old schema a second time what the old schema's own event does. */
+    private static Tokens disabled(Tokens event) {
+        int enable = event.find(0, "ENABLE");
+        return enable >= 0 && enable < event.find(0, "DO") ? event.replace(enable, enable + 1, "DISABLE") : event;
     }
 
     /** A view built on a stand-in would not be updatable. Any name in its text may be that of another view. */
@@ -358,9 +368,12 @@ final class DdlLoader {
             if (statement == null) {
                 throw DumpJson.damaged(dump.storage(), name, "it does not create the " + object);
             }
-            if (!schema.name().equals(schema.origin()) && ScriptStep.namesSchema(statement, schema.origin())) {
-                attempt.warn("The %s names the schema %s, and goes on using it."
-                        .formatted(object, Names.quote(schema.origin())));
+            if (staysWithOrigin(schema, statement)) {
+                attempt.warn("The %s names the schema %s, and %s."
+                        .formatted(
+                                object,
+                                Names.quote(schema.origin()),
+                                object.kind() == ObjectKind.EVENT ? "so arrives disabled" : "goes on using it"));
             }
         }
     }

@@ -13,10 +13,12 @@ import dev.rookery.transfer.server.Table;
 import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.Tokens;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The LOAD DATA for one table.
@@ -24,8 +26,17 @@ import java.util.stream.IntStream;
  * @param blankable for each field, whether its column is an ENUM without an empty member. Such a column can still hold
  *     the empty value, and the server warns of each that it stores
  * @param blobs for each field, whether a {@link BlobDecoder} must decode it on the way
+ * @param insert does the same for rows that a {@link RowBatcher} has split; null if only the server can read them
  */
-record LoadStatement(String target, String rest, RowFormat format, List<Boolean> blankable, List<Boolean> blobs) {
+record LoadStatement(
+        String target,
+        String rest,
+        RowFormat format,
+        List<Boolean> blankable,
+        List<Boolean> blobs,
+        @Nullable Insert insert) {
+    record Insert(String sql, List<RowBatcher.Field> fields) {}
+
     private static final Set<Column.Family> AS_DIGITS =
             EnumSet.of(Column.Family.INTEGER, Column.Family.DECIMAL, Column.Family.FLOATING, Column.Family.TEMPORAL);
 
@@ -82,6 +93,10 @@ record LoadStatement(String target, String rest, RowFormat format, List<Boolean>
                     .filter(column -> column.autoIncrement() && fields.contains(column.quoted()))
                     .forEach(column -> assignments.add(column.quoted() + " = " + column.quoted()));
         }
+        boolean splittable = !history
+                && charset.equals("utf8mb4")
+                && layout.format().equals(RowFormat.DEFAULT)
+                && decodings.stream().allMatch(decoding -> decoding.isEmpty() || decoding.equals("FROM_BASE64"));
         String readAs = asBytes ? "binary" : Names.quote(charset);
         return new LoadStatement(
                 table.id().quoted(),
@@ -93,7 +108,25 @@ record LoadStatement(String target, String rest, RowFormat format, List<Boolean>
                                 assignments.isEmpty() ? "" : " SET " + String.join(",", assignments)),
                 layout.format(),
                 blankable,
-                blobs);
+                blobs,
+                splittable ? insert(table, columns, decodings, blankable) : null);
+    }
+
+    /** IGNORE turns errors into warnings, as LOCAL does. */
+    private static Insert insert(Table table, List<Column> columns, List<String> decodings, List<Boolean> blankable) {
+        return new Insert(
+                "INSERT IGNORE INTO %s (%s) VALUES (%s)"
+                        .formatted(
+                                table.id().quoted(),
+                                Names.quoteAll(
+                                        columns.stream().map(Column::name).toList()),
+                                String.join(",", Collections.nCopies(columns.size(), "?"))),
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> new RowBatcher.Field(
+                                needsNoConversion(columns.get(i), decodings.get(i)),
+                                !decodings.get(i).isEmpty(),
+                                blankable.get(i)))
+                        .toList());
     }
 
     String sql(boolean replace) {

@@ -39,10 +39,17 @@ final class TableLoad {
     /** A row that is loaded twice is there once. */
     private final boolean absorbsRepeats;
 
+    private final boolean batched;
     private final boolean serial;
 
     /** @param isNew this attempt created the table */
-    TableLoad(Context context, Session session, DumpedTable dumped, Table table, boolean isNew) {
+    TableLoad(
+            Context context,
+            Session session,
+            DumpedTable dumped,
+            Table table,
+            boolean isNew,
+            boolean serverTakesBatches) {
         this.context = context;
         this.dumped = dumped;
         this.table = table;
@@ -88,7 +95,14 @@ final class TableLoad {
                 && (hadRows
                         ? context.options().existing() == LoadOptions.Existing.KEEP
                         : table.transactional() && !table.versioned());
-        serial = !table.transactional() || overlaps || (chunks.size() > 1 && takesCounterLock(session));
+        // A new table has no triggers yet, which several releases fire wrongly for a batch.
+        batched = serverTakesBatches
+                && statement.insert() != null
+                && isNew
+                && table.transactional()
+                && !table.versioned()
+                && !overlaps;
+        serial = !table.transactional() || overlaps || (!batched && chunks.size() > 1 && takesCounterLock(session));
     }
 
     DumpedTable dumped() {
@@ -185,7 +199,11 @@ final class TableLoad {
         long usual = context.manifest().bytesPerChunk() > 0 ? context.manifest().bytesPerChunk() : 64_000_000;
         boolean oversized = chunk.isFixed() && chunk.bytes() > usual * 1.5;
         return new ChunkLoad.Plan(
-                replace, skipBytes, asked > 0 ? asked : oversized ? usual : usual + usual / 2, asked > 0 || oversized);
+                replace,
+                skipBytes,
+                asked > 0 ? asked : oversized ? usual : usual + usual / 2,
+                asked > 0 || oversized,
+                batched && !replace ? statement.insert() : null);
     }
 
     private void empty(Session session, BigInteger dumpedCounter) {

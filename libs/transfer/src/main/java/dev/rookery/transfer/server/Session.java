@@ -9,6 +9,7 @@ import dev.rookery.engines.mariadb.wire.ColumnDefinition;
 import dev.rookery.engines.mariadb.wire.RawConnection;
 import dev.rookery.engines.mariadb.wire.RawResults;
 import dev.rookery.engines.mariadb.wire.Reply;
+import dev.rookery.engines.mariadb.wire.RowBatch;
 import dev.rookery.transfer.sql.Names;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -98,6 +99,17 @@ public final class Session implements AutoCloseable {
     /** If the reader throws, the session is spent. */
     public void read(String sql, ValueReader reader) {
         read(sql, (RawResults) reader);
+    }
+
+    /** Whether {@link #insert} works here, for batches of up to 16 MiB. A log of statements cannot record one. */
+    public boolean takesBatches() {
+        return raw.takesBatches() && value("""
+                        SELECT @@max_allowed_packet >= 16777216 AND @@max_prepared_stmt_count >= 1000
+                          AND NOT (@@log_bin AND @@binlog_format = 'STATEMENT')""").equals("1");
+    }
+
+    public Reply insert(String sql, RowBatch rows) {
+        return call(() -> raw.executeBatch(sql.getBytes(UTF_8), rows, new Rows()));
     }
 
     /** Starts a LOAD DATA LOCAL. Nothing else may run until the upload is finished. */

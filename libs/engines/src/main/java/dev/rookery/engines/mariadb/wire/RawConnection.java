@@ -21,6 +21,7 @@ import org.mariadb.jdbc.client.util.ClosableLock;
 import org.mariadb.jdbc.export.ExceptionFactory;
 import org.mariadb.jdbc.message.ClientMessage;
 import org.mariadb.jdbc.message.server.OkPacket;
+import org.mariadb.jdbc.util.constants.Capabilities;
 
 /**
  * Sends statements as bytes and streams rows as bytes, through the driver's message interface. JDBC itself cannot: it
@@ -33,6 +34,7 @@ public final class RawConnection {
     private static final int PREPARE = 0x16;
     private static final int EXECUTE = 0x17;
     private static final int CLOSE = 0x19;
+    private static final int BULK_EXECUTE = 0xFA;
     private static final int LAST_PREPARED = -1;
     private static final int MOST_DECIMAL_DIGITS = 65;
     private static final int MOST_DECIMAL_SCALE = 38;
@@ -100,6 +102,25 @@ public final class RawConnection {
     /** Whether the last {@link #execute} failed before the statement could start. */
     public boolean refusedToPrepare() {
         return refusedToPrepare;
+    }
+
+    /** Whether the other end knows {@link #executeBatch}. MySQL does not, nor does every proxy. */
+    public boolean takesBatches() {
+        return client.getContext().hasClientCapability(Capabilities.STMT_BULK_OPERATIONS);
+    }
+
+    /** Runs a statement for each row of a batch, in one round trip and with one reply. */
+    public Reply executeBatch(byte[] sql, RowBatch rows, RawResults results) throws SQLException {
+        return exchange(
+                writer -> {
+                    writeSql(writer, PREPARE, sql);
+                    writer.flushPipeline();
+                    writer.initPacket();
+                    writer.writeByte(BULK_EXECUTE);
+                    writer.writeInt(LAST_PREPARED);
+                    rows.writeTo(writer);
+                },
+                reader -> readPipelined(reader, rows.width(), results));
     }
 
     /** Starts a LOAD DATA LOCAL, whose data the caller then writes. No file is opened, whatever the server names. */
