@@ -109,6 +109,21 @@ class RoundTripTest extends TransferTest {
         assertThat(SchemaImage.of(source, schema)).isEqualTo(before);
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void membersThatTheCollationTakesForEqualStayApart(Vendor vendor) {
+        String schema = Run.schema(Run.source(vendor), """
+                SET sql_mode = '';
+                CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a', 'A', '1'), s SET('e', 'é', 'x'), apart ENUM('é', 'ö'));
+                INSERT INTO t VALUES (1, 1, 1, 1), (2, 2, 2, 2), (3, 3, 7, 1), (4, 'neither', 0, 2), (5, NULL, NULL, NULL)""");
+
+        run().copy(Run.source(vendor), Run.only(schema), Run.target(vendor), "");
+
+        assertThat(Run.target(vendor)
+                        .column("SELECT CONCAT_WS(' ', e + 0, s + 0, apart) FROM " + schema + ".t ORDER BY id"))
+                .containsExactly("1 1 é", "2 2 ö", "3 7 é", "0 0 ö", "");
+    }
+
     @Test
     void anEventThatNamesTheOldSchemaDoesNotRunTwice() {
         String schema = Run.schema(

@@ -193,6 +193,14 @@ public final class TableScan {
             // It shows two digits and stores the century too. YEAR() makes 1900 of the zero value.
             return new Field(name, "IF(YEAR(%1$s) = 1900, '0000', YEAR(%1$s))".formatted(quoted), Encoding.TEXT, "");
         }
+        if (column.twinMembers()) {
+            // The text of the second would load as the first. The value 0 stays empty, as a load counts those.
+            return new Field(
+                    name,
+                    "IF(%1$s + 0 = 0, '', CAST(%1$s AS UNSIGNED))".formatted(quoted),
+                    Encoding.TEXT,
+                    "CAST(CONCAT('0', @" + quoted + ") AS UNSIGNED)");
+        }
         return switch (column.family()) {
             case INTEGER, DECIMAL -> new Field(name, quoted, Encoding.NUMBER, "");
             // The text of a FLOAT has only six digits.

@@ -1,12 +1,16 @@
 package dev.rookery.transfer.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rookery.transfer.sql.Account;
 import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.ObjectKind;
 import dev.rookery.transfer.sql.SchemaObject;
+import dev.rookery.transfer.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -58,7 +62,7 @@ public final class Catalog {
     public Map<String, List<Column>> columns(String schema) {
         Map<String, List<Column>> columns = new HashMap<>();
         for (Row row : select(
-                "TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, CHARACTER_SET_NAME, IS_NULLABLE, GENERATION_EXPRESSION, EXTRA",
+                "TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, CHARACTER_SET_NAME, IS_NULLABLE, GENERATION_EXPRESSION, EXTRA, COLLATION_NAME",
                 "COLUMNS",
                 "TABLE_SCHEMA",
                 schema,
@@ -71,9 +75,32 @@ public final class Catalog {
                             row.text(5),
                             row.text(6).equals("YES"),
                             row.text(7),
-                            row.text(8).contains("auto_increment")));
+                            row.text(8).contains("auto_increment"),
+                            List.of("enum", "set").contains(row.text(3))
+                                    && hasTwinMembers(row.text(4), row.text(5), row.text(9))));
         }
         return columns;
+    }
+
+    private boolean hasTwinMembers(String columnType, String charset, String collation) {
+        List<String> members = Tokens.of(columnType).group(1).stream()
+                .map(member -> member.name(0))
+                .toList();
+        boolean plainlyDistinct = members.stream()
+                        .filter(member -> member.chars().allMatch(letter -> letter >= ' ' && letter <= '~'))
+                        .map(member -> member.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                == members.size();
+        if (plainlyDistinct || charset.isEmpty() || charset.equals("binary")) {
+            return false;
+        }
+        String rows = members.stream()
+                .map(member -> "SELECT _utf8mb4 " + Names.hex(member.getBytes(UTF_8)) + " AS m")
+                .collect(Collectors.joining(" UNION ALL "));
+        return session.value("SELECT COUNT(DISTINCT CONVERT(m USING %s) COLLATE %s) < COUNT(*) FROM (%s) AS members"
+                        .formatted(charset, collation, rows))
+                .equals("1");
     }
 
     public Map<String, Table> tables(String schema, Map<String, List<Column>> columns) {

@@ -7,6 +7,7 @@ import dev.rookery.transfer.sql.Names;
  * @param columnType such as {@code varchar(20)}
  * @param charset empty if it is not text
  * @param generation the expression of a generated column; else empty
+ * @param twinMembers it is an ENUM or SET with two members that its collation takes for equal
  */
 public record Column(
         String name,
@@ -15,7 +16,8 @@ public record Column(
         String charset,
         boolean nullable,
         String generation,
-        boolean autoIncrement) {
+        boolean autoIncrement,
+        boolean twinMembers) {
     public enum Family {
         INTEGER,
         DECIMAL,
