@@ -24,6 +24,7 @@
     <module>libs/transfer</module>
     <module>mcp-gateway</module>
     <module>sandbox-service</module>
+    <module>schema-service</module>
     <module>sql-service</module>
     <module>utility-worker</module>
     <module>deploy/service-host</module>
@@ -117,6 +118,11 @@
       <dependency>
         <groupId>dev.rookery</groupId>
         <artifactId>sandbox-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>schema-service</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,6 +12,7 @@ x-rookery: &rookery
 
 x-environment: &environment
   ROOKERY_SANDBOX_SERVICE_URL: http://sandbox-service:7001
+  ROOKERY_SCHEMA_SERVICE_URL: http://schema-service:7001
   ROOKERY_SQL_SERVICE_URL: http://sql-service:7001
   ROOKERY_UTILITY_WORKER_URL: http://utility-worker:7001
   SERVER_HOST: 0.0.0.0
@@ -59,6 +60,16 @@ services:
       <<: *environment
       # Sandboxes listen on this container's address in the private network, and are registered under this name.
       ROOKERY_SANDBOX_HOST: sandbox-service
+
+  schema-service:
+    <<: *rookery
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+      args:
+        MODULE: schema-service
+    command: [dev.rookery.schema.SchemaMain]
+    environment: *environment
 
   sql-service:
     <<: *rookery

@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.rookery</groupId>
+      <artifactId>schema-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
       <artifactId>sql-service</artifactId>
     </dependency>
     <dependency>

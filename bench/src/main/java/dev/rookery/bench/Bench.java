@@ -23,6 +23,7 @@ public final class Bench {
             sections.put("scripts-" + engine.scheme(), new ScriptBench(engine));
         }
         sections.put("sql", new SqlBench());
+        sections.put("msm", new MsmBench());
         sections.put("sandboxes", new SandboxBench());
         sections.put("sandbox-sizes", new SandboxSizeBench());
         sections.putAll(TransferBench.sections());

@@ -6,6 +6,7 @@ import dev.rookery.access.SettingsStore;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.msm.SchemaApi;
 import dev.rookery.contracts.sandbox.SandboxApi;
 import dev.rookery.contracts.sql.SqlApi;
 import dev.rookery.contracts.util.UtilApi;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** One gateway's parts, put together. A group of tools is registered here and nowhere else. */
 public final class Gateway implements AutoCloseable {
     /** The contract of each service, whose tools follow from it. */
-    public static final List<Class<?>> SERVICES = List.of(SandboxApi.class, SqlApi.class, UtilApi.class);
+    public static final List<Class<?>> SERVICES =
+            List.of(SandboxApi.class, SchemaApi.class, SqlApi.class, UtilApi.class);
 
     private static final Duration TIME_TO_STOP_QUERIES = Duration.ofSeconds(2);
 
@@ -91,6 +93,9 @@ public final class Gateway implements AutoCloseable {
             throw new RookeryException(
                     ErrorCode.INVALID_ARGUMENT, "The group util needs the connections that db opens.", "Name both.");
         }
-        return tools.stream().filter(tool -> groups.contains(tool.group())).toList();
+        return tools.stream()
+                .filter(tool -> groups.contains(tool.group()))
+                .filter(tool -> groups.contains("db") || !tool.name().equals("msm.deploy_schema"))
+                .toList();
     }
 }

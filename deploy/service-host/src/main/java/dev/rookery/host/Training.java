@@ -2,6 +2,7 @@ package dev.rookery.host;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.Secret;
+import dev.rookery.access.SettingsStore;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.access.uri.ConnectionUri;
@@ -9,6 +10,8 @@ import dev.rookery.client.HostFiles;
 import dev.rookery.client.LocalHost;
 import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.msm.SchemaApi;
+import dev.rookery.contracts.msm.SchemaTools;
 import dev.rookery.contracts.sandbox.SandboxApi;
 import dev.rookery.contracts.sandbox.SandboxTools;
 import dev.rookery.contracts.service.Call;
@@ -21,6 +24,7 @@ import dev.rookery.contracts.util.UtilApi;
 import dev.rookery.contracts.util.UtilTools;
 import dev.rookery.engines.mariadb.MariaDbConnector;
 import dev.rookery.runtime.ServiceHost;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
@@ -43,6 +47,7 @@ public final class Training {
             sandboxes(home, client.of(SandboxApi.class, Call.start()));
             sql(client.of(SqlApi.class, Call.start()));
             tasks(home, client.of(UtilApi.class, Call.start()));
+            schemas(home, client.of(SchemaApi.class, Call.start()));
             exitCode = 0;
         } catch (RuntimeException e) {
             Logger.getLogger(Training.class.getName()).log(Level.SEVERE, "The training run failed", e);
@@ -84,6 +89,22 @@ public final class Training {
             task = tasks.getTask(new UtilTools.GetTask(id, task.nextSince(), 1000));
         }
         tasks.listTasks(new UtilTools.ListTasks());
+    }
+
+    /** A folder named sandboxes is the one place in a home that can be allowed. */
+    private static void schemas(Home home, SchemaApi schemas) {
+        Path parent = home.file("sandboxes");
+        parent.toFile().mkdirs();
+        new SettingsStore(home).allowPath(parent);
+        Path project = Path.of(
+                schemas.createProject(new SchemaTools.CreateProject("shop", parent, null, null, true, false, true)));
+        schemas.getProjectInformation(new SchemaTools.GetProjectInformation(project));
+        schemas.setSection(new SchemaTools.SetSection(
+                project.resolve("development/shop_next.sql"), "140", "CREATE TABLE t (a INT);"));
+        for (String version : List.of("1.0.0", "1.1.0")) {
+            schemas.prepareRelease(new SchemaTools.PrepareRelease(version, null, project, false, false));
+            schemas.generateDeploymentScript(new SchemaTools.GenerateDeploymentScript(version, project, false));
+        }
     }
 
     private static void refused(Runnable call) {

@@ -29,6 +29,7 @@ public final class Main {
         commands.put("tools", ToolsCommand.class);
         commands.put("sql", SqlCommand.class);
         commands.put("lsp", LspCommand.class);
+        commands.put("msm", MsmCommand.class);
         commands.put("dump", DumpCommand.class);
         commands.put("load", LoadCommand.class);
         commands.put("copy", CopyCommand.class);

@@ -54,17 +54,25 @@ public final class SourceText {
 
     /** A file's text as it is, with its SOURCE lines and its byte-order mark. */
     public static String read(Path file) {
+        return read(file, MAX_BYTES);
+    }
+
+    public static String read(Path file, int maxBytes) {
         try (InputStream input = Script.openRegularFile(file)) {
-            return read(input, file);
+            return read(input, file, maxBytes);
         } catch (IOException e) {
             throw RookeryException.io("read", file, e);
         }
     }
 
     public static String read(InputStream input, Path name) {
+        return read(input, name, MAX_BYTES);
+    }
+
+    public static String read(InputStream input, Path name, int maxBytes) {
         try {
-            byte[] bytes = input.readNBytes(MAX_BYTES + 1);
-            checkSize(bytes.length);
+            byte[] bytes = input.readNBytes(maxBytes + 1);
+            Script.checkSize(bytes.length, maxBytes);
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException e) {
             throw new RookeryException(

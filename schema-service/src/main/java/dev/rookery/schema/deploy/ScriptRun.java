@@ -1,0 +1,113 @@
+package dev.rookery.schema.deploy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rookery.contracts.Cancellation;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.Failure;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.schema.script.Statement;
+import dev.rookery.sql.Dialect;
+import dev.rookery.sql.Syntax;
+import dev.rookery.sql.lex.Lexer;
+import dev.rookery.sql.script.Script;
+import dev.rookery.sql.script.ScriptReader;
+import dev.rookery.sql.script.ScriptStatement;
+import dev.rookery.transfer.server.Session;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs a deployment script on one session, up to its first error. */
+final class ScriptRun {
+    private static final int HEAD_BYTES = 400;
+    private static final int SHOWN_CHARACTERS = 120;
+
+    private final Session session;
+    private final Syntax syntax;
+    private final String name;
+    private final Commentary commentary;
+    private final Cancellation cancellation;
+    private boolean onlyPrepared = true;
+
+    ScriptRun(Session session, String name, Commentary commentary, Cancellation cancellation) {
+        this.session = session;
+        syntax = Syntax.of(session.version().mariaDb() ? Dialect.MARIADB : Dialect.MYSQL);
+        this.name = name;
+        this.commentary = commentary;
+        this.cancellation = cancellation;
+    }
+
+    /** Returns why the script stopped, if it did. */
+    Optional<Failure> run(Script script) {
+        try (ScriptReader reader = script.open(syntax)) {
+            session.execute("SET NAMES utf8mb4, sql_mode = DEFAULT");
+            for (ScriptStatement statement = reader.next(); statement != null; statement = reader.next()) {
+                cancellation.throwIfCancelled();
+                runOne(statement);
+            }
+            return Optional.empty();
+        } catch (RookeryException e) {
+            // After a cancel the session is killed, and fails in any number of ways.
+            return Optional.of(
+                    cancellation.isCancelled() ? Cancellation.failure().failure() : e.failure());
+        }
+    }
+
+    /** Whether nothing ran but settings and the deployment's own routines. Those mark the version view before they change more. */
+    boolean onlyPrepared() {
+        return onlyPrepared;
+    }
+
+    private void runOne(ScriptStatement located) {
+        // A script's first statement starts with its licence.
+        Lexer lexer = Lexer.ofStatement(located.sql(), syntax);
+        lexer.nextCode();
+        String head = new String(
+                located.sql(), lexer.start(), Math.min(located.sql().length - lexer.start(), HEAD_BYTES), UTF_8);
+        Statement statement = new Statement(head, "");
+        onlyPrepared = onlyPrepared && isPreparation(statement);
+        commentary.step("Line " + located.line());
+        try {
+            session.execute(located.sql());
+            if (statement.verb().equals("SET") && statement.names().contains("unique_checks")) {
+                // Other tools' scripts turn it off, and then MariaDB can lose rows that are inserted into a new table.
+                session.execute("SET unique_checks = 1");
+            }
+        } catch (RookeryException e) {
+            String shown = head.replaceAll("\\s+", " ").replaceFirst("(?i)(IDENTIFIED|PASSWORD)\\b.*", "$1 ...");
+            throw new RookeryException(
+                    e.failure()
+                            .at(("Line %d of %s (%." + SHOWN_CHARACTERS + "s) failed%s")
+                                    .formatted(located.line(), name, shown, step(e))),
+                    e);
+        }
+    }
+
+    /** The server does not say which of the nested procedures failed, so Rookery's scripts keep a note. */
+    private String step(RookeryException failure) {
+        try {
+            String step = failure.code() == ErrorCode.STATEMENT_FAILED ? session.value("SELECT @msm_step") : "";
+            return step.isEmpty() ? "" : " in " + step;
+        } catch (RookeryException lost) {
+            return "";
+        }
+    }
+
+    private static boolean isPreparation(Statement statement) {
+        List<Statement.Subject> subjects = Stream.of("CREATE", "DROP")
+                .flatMap(verb -> statement.subjectsOf(verb).stream().limit(1))
+                .toList();
+        return switch (statement.verb()) {
+            case "SET", "USE" -> true;
+            case "CALL" -> statement.names().contains("msm_create_or_update");
+            default ->
+                subjects.stream()
+                        .anyMatch(subject -> subject.isRoutine()
+                                ? subject.name().startsWith("msm_")
+                                : subject.kind().equals("SCHEMA")
+                                        && statement.verb().equals("CREATE")
+                                        && !statement.names().contains("replace"));
+        };
+    }
+}
