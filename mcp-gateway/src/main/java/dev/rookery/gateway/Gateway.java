@@ -4,6 +4,8 @@ import dev.rookery.access.Home;
 import dev.rookery.access.PathGuard;
 import dev.rookery.access.SettingsStore;
 import dev.rookery.access.profile.ProfileStore;
+import dev.rookery.access.users.User;
+import dev.rookery.access.users.UserStore;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.msm.SchemaApi;
@@ -14,13 +16,16 @@ import dev.rookery.db.DbTools;
 import dev.rookery.db.connection.ConnectionSource;
 import dev.rookery.db.connection.Connections;
 import dev.rookery.db.connection.DemoDatabase;
+import dev.rookery.gateway.audit.CallRecorder;
 import dev.rookery.gateway.mcp.McpRouter;
 import dev.rookery.gateway.service.ServiceTools;
+import dev.rookery.gateway.tenant.Tenants;
 import dev.rookery.tools.ToolDefinition;
 import dev.rookery.tools.ToolRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One gateway's parts, put together. A group of tools is registered here and nowhere else. */
@@ -31,9 +36,13 @@ public final class Gateway implements AutoCloseable {
 
     private static final Duration TIME_TO_STOP_QUERIES = Duration.ofSeconds(2);
 
+    private final Home home;
+    private final String separator;
+    private final CallRecorder recorder;
     private final Connections connections;
     private final ToolRegistry registry;
     private final McpRouter router;
+    private @Nullable Tenants tenants;
 
     /**
      * @param groups null for all
@@ -45,23 +54,24 @@ public final class Gateway implements AutoCloseable {
     }
 
     public Gateway(Home home, Options options) {
+        this.home = home;
         SettingsStore settings = new SettingsStore(home);
-        PathGuard paths = new PathGuard(home, settings);
+        recorder = new CallRecorder(home, settings);
         connections = new Connections(
                 new ConnectionSource(new ProfileStore(home), options.demo() ? new DemoDatabase(home) : null),
                 settings,
                 options.maxConnections());
 
-        List<ToolDefinition<?>> tools = new ArrayList<>();
-        tools.addAll(DbTools.of(connections, settings, paths));
+        List<ToolDefinition<?>> tools = new ArrayList<>(confinedTools(home, settings, connections));
+        // A service works with the whole home's profiles, paths and sandboxes, so no tenant gets its tools.
         ServiceTools services = new ServiceTools(home, connections);
         SERVICES.forEach(contract -> tools.addAll(services.definitions(contract)));
 
-        String separator = options.toolNameSeparator() != null
+        separator = options.toolNameSeparator() != null
                 ? options.toolNameSeparator()
                 : settings.get().toolNameSeparator();
         registry = new ToolRegistry(options.groups() == null ? tools : ofGroups(tools, options.groups()), separator);
-        router = new McpRouter(registry, settings);
+        router = new McpRouter(registry, recorder, settings::allowPath);
     }
 
     public ToolRegistry registry() {
@@ -72,10 +82,47 @@ public final class Gateway implements AutoCloseable {
         return router;
     }
 
+    public CallRecorder recorder() {
+        return recorder;
+    }
+
+    public int openConnections() {
+        return connections.openCount();
+    }
+
+    /** For multi-tenant mode, in place of {@link #router}. */
+    public synchronized Tenants tenants() {
+        if (tenants == null) {
+            tenants = new Tenants(new UserStore(home), this::routerOf);
+        }
+        return tenants;
+    }
+
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (tenants != null) {
+            tenants.close();
+        }
         router.cancelAll(TIME_TO_STOP_QUERIES);
         connections.close();
+    }
+
+    /**
+     * The tools that reach nothing but these connections and this home's allowed paths. They alone are offered to
+     * tenants, each of whom gets a set of their own; a tool's name or group plays no part in that.
+     */
+    private static List<ToolDefinition<?>> confinedTools(Home home, SettingsStore settings, Connections connections) {
+        return DbTools.of(connections, settings, new PathGuard(home, settings));
+    }
+
+    private McpRouter routerOf(User user, BooleanSupplier inForce) {
+        Home own = home.ofUser(user.id());
+        ConnectionSource source = ConnectionSource.ofTenant(new ProfileStore(own), user.defaultRole(), inForce);
+        List<ToolDefinition<?>> tools = confinedTools(own, new SettingsStore(own), connections.from(source));
+        return new McpRouter(new ToolRegistry(tools, separator), recorder, folder -> {
+            throw new RookeryException(
+                    ErrorCode.PATH_NOT_ALLOWED, "A user cannot allow a folder.", "Ask the administrator.");
+        });
     }
 
     private static List<ToolDefinition<?>> ofGroups(List<ToolDefinition<?>> tools, List<String> groups) {

@@ -105,6 +105,9 @@ public record Settings(
         if (!SEPARATORS.contains(toolNameSeparator)) {
             throw new IllegalArgumentException("toolNameSeparator must be one of " + String.join(" ", SEPARATORS));
         }
+        if (oauth != null && publicUrl == null) {
+            throw new IllegalArgumentException("oauth needs publicUrl");
+        }
         if (publicUrl != null) {
             OAuthSettings.requireSafe("publicUrl", publicUrl);
         }

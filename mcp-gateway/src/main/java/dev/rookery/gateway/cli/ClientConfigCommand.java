@@ -1,6 +1,8 @@
 package dev.rookery.gateway.cli;
 
 import dev.rookery.access.Home;
+import dev.rookery.access.Settings;
+import dev.rookery.access.SettingsStore;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.gateway.http.HttpSettings;
@@ -21,6 +23,8 @@ import picocli.CommandLine.Spec;
 /** Prints the configuration alone on standard output, so that it can be redirected, and where it goes on standard error. */
 @Command(description = "Prints the configuration that connects an agent to Rookery.")
 final class ClientConfigCommand implements Runnable {
+    private static final String KEY_PLACEHOLDER = "API_KEY";
+
     @Spec
     private CommandSpec spec;
 
@@ -56,16 +60,27 @@ final class ClientConfigCommand implements Runnable {
                 "Leave --transport out.");
         Home home = Home.fromEnvironment();
         boolean stdio = stdioOnly || transport == Transport.STDIO;
+        Settings settings = new SettingsStore(home).get();
+        Usage.require(
+                !stdio || !settings.multiTenant(),
+                "Multi-tenant mode serves HTTP only.",
+                "Choose a client and a transport that speak it.");
         Usage.require(
                 stdio || !demo,
                 "--demo belongs to the running server.",
                 "Pass it to start-server, or add --transport=stdio here.");
-        spec.commandLine().getOut().println(app.configuration(stdio ? spawn(home) : http(home)));
+        spec.commandLine().getOut().println(app.configuration(stdio ? spawn(home) : http(home, settings)));
         spec.commandLine()
                 .getErr()
                 .printf(
                         "Merge this into %s.%s%n",
-                        app.file(), stdio ? "" : " It holds the token, so keep it out of version control.");
+                        app.file(),
+                        stdio
+                                ? ""
+                                : settings.multiTenant()
+                                        ? " Put the user's key in place of " + KEY_PLACEHOLDER
+                                                + ", and keep it out of version control."
+                                        : " It holds the token, so keep it out of version control.");
     }
 
     private McpClientApp app() {
@@ -93,14 +108,15 @@ final class ClientConfigCommand implements Runnable {
                         Map.of(Home.VARIABLE, home.folder().toString(), "JAVA_HOME", System.getProperty("java.home"))));
     }
 
-    private McpClientApp.Route http(Home home) {
+    private McpClientApp.Route http(Home home, Settings settings) {
         if (url != null) {
             Usage.hostOf("--url", url);
         }
+        String token = settings.multiTenant()
+                ? KEY_PLACEHOLDER
+                : home.token(HttpSettings.TOKEN_FILE).reveal();
         return new McpClientApp.Route.Http(
                 url == null ? HttpTransport.url(false, HttpSettings.DEFAULT_HOST, port) : url.toString(),
-                Map.of(
-                        "Authorization",
-                        "Bearer " + home.token(HttpSettings.TOKEN_FILE).reveal()));
+                Map.of("Authorization", "Bearer " + token));
     }
 }

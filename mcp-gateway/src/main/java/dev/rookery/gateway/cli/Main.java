@@ -25,6 +25,8 @@ public final class Main {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("start-server", StartServerCommand.class);
         commands.put("setup", SetupCommand.class);
+        commands.put("setup-oauth", SetupOAuthCommand.class);
+        commands.put("audit", AuditCommand.class);
         commands.put("client-config", ClientConfigCommand.class);
         commands.put("tools", ToolsCommand.class);
         commands.put("sql", SqlCommand.class);

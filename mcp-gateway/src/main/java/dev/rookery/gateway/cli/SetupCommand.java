@@ -79,11 +79,18 @@ final class SetupCommand implements Runnable {
     @Option(names = "--json", description = "With --show: as JSON.")
     private boolean json;
 
+    @Mixin
+    private UserFlags users;
+
     @Override
     public void run() {
         checkFlags();
+        users.apply(Home.fromEnvironment()).ifPresent(this::run);
+    }
+
+    private void run(Home home) {
         PrintWriter out = spec.commandLine().getOut();
-        Setup setup = new Setup(Home.fromEnvironment(), out);
+        Setup setup = new Setup(home, out);
         if (json) {
             setup.showJson();
         } else if (show) {
@@ -113,7 +120,7 @@ final class SetupCommand implements Runnable {
                 mask == null,
                 "Rookery cannot mask values, so --mask is refused and nothing was stored.",
                 "Use an account that cannot read those columns.");
-        Usage.require(show || !json, "--json goes with --show.", "Add --show.");
+        Usage.require(show || !json || users.printsKeys(), "--json goes with --show.", "Add --show.");
         Usage.require(!show || !changesSomething(), "--show cannot go with changes.", "Run them one after the other.");
         Usage.require(
                 connection != null

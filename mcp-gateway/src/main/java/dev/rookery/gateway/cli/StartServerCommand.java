@@ -1,7 +1,11 @@
 package dev.rookery.gateway.cli;
 
 import dev.rookery.access.Home;
-import dev.rookery.access.Secret;
+import dev.rookery.access.Settings;
+import dev.rookery.access.SettingsStore;
+import dev.rookery.access.users.OAuthSettings;
+import dev.rookery.access.users.UserStore;
+import dev.rookery.db.DbTools;
 import dev.rookery.gateway.Gateway;
 import dev.rookery.gateway.http.HttpSettings;
 import dev.rookery.gateway.http.HttpTransport;
@@ -93,6 +97,10 @@ final class StartServerCommand implements Callable<Integer> {
         // Nothing but the transport may write to standard output.
         System.setOut(System.err);
         Home home = Home.fromEnvironment();
+        Settings settings = new SettingsStore(home).get();
+        if (settings.multiTenant()) {
+            checkForTenants(home, settings);
+        }
         Gateway gateway = new Gateway(home, new Gateway.Options(groups, separator, maxConnections, demo));
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));
         switch (transport) {
@@ -102,12 +110,37 @@ final class StartServerCommand implements Callable<Integer> {
                                 new FileInputStream(FileDescriptor.in),
                                 new FileOutputStream(FileDescriptor.out))
                         .serve();
-            case STREAMABLE_HTTP -> serveHttp(gateway, home);
+            case STREAMABLE_HTTP -> serveHttp(gateway, home, settings);
         }
         return 0;
     }
 
-    private void serveHttp(Gateway gateway, Home home) throws InterruptedException {
+    private void checkForTenants(Home home, Settings settings) {
+        String otherwise = ", or turn the mode off with `rookery setup --multiTenant=false`.";
+        Usage.require(
+                transport == Transport.STREAMABLE_HTTP,
+                "Multi-tenant mode serves HTTP only.",
+                "Leave --transport out" + otherwise);
+        Usage.require(
+                groups == null || groups.stream().allMatch(DbTools.GROUP::equals),
+                "Multi-tenant mode serves the group db only.",
+                "Leave --functionGroups out" + otherwise);
+        Usage.require(
+                !noAuth && !demo,
+                "In multi-tenant mode every caller signs in and nothing is shared.",
+                "Leave --noAuth and --demo out" + otherwise);
+        OAuthSettings oauth = settings.oauth();
+        Usage.require(
+                new UserStore(home).get().all().stream().anyMatch(user -> !user.disabled())
+                        || (oauth != null && oauth.provision()),
+                "Multi-tenant mode is on, but nobody could sign in.",
+                "Add a user with `rookery setup --addUser=<email>`, or an issuer with `rookery setup-oauth`.");
+        if (oauth != null && publicUrl != null) {
+            Usage.requireSafeUrl("--publicUrl", publicUrl.toString());
+        }
+    }
+
+    private void serveHttp(Gateway gateway, Home home, Settings settings) throws InterruptedException {
         Usage.require(port >= 0 && port <= 65_535, "--port must be from 0 to 65535.", "Correct it.");
         Usage.require(
                 (certificateFile == null) == (keyFile == null),
@@ -116,10 +149,18 @@ final class StartServerCommand implements Callable<Integer> {
         if (publicUrl != null) {
             allowedHosts.add(Usage.hostOf("--publicUrl", publicUrl));
         }
-        Secret token = noAuth ? null : home.token(HttpSettings.TOKEN_FILE);
+        if (settings.publicUrl() != null) {
+            allowedHosts.add(URI.create(settings.publicUrl()).getHost());
+        }
+        HttpSettings.Access access = settings.multiTenant()
+                ? new HttpSettings.Access.Tenants(publicUrl == null ? null : publicUrl.toString())
+                : noAuth
+                        ? new HttpSettings.Access.Anybody()
+                        : new HttpSettings.Access.Token(home.token(HttpSettings.TOKEN_FILE));
         String url = HttpTransport.start(
-                gateway.router(),
-                new HttpSettings(host, port, token, allowedHosts, trustedProxies, certificateFile, keyFile));
+                gateway,
+                home,
+                new HttpSettings(host, port, access, allowedHosts, trustedProxies, certificateFile, keyFile));
         LOG.info("Serving MCP at " + url + " - `rookery client-config <client>` prints a client's configuration.");
         Thread.currentThread().join();
     }

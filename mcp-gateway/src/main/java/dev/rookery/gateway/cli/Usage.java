@@ -1,6 +1,7 @@
 package dev.rookery.gateway.cli;
 
 import dev.rookery.access.Settings;
+import dev.rookery.access.users.OAuthSettings;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import java.net.URI;
@@ -22,6 +23,18 @@ final class Usage {
                 separator == null || Settings.SEPARATORS.contains(separator),
                 "--toolNameSeparator has an unknown value.",
                 "Give _ . or -");
+    }
+
+    static void requireSafeUrl(String flag, String url) {
+        try {
+            OAuthSettings.requireSafe(flag, url);
+        } catch (IllegalArgumentException e) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    flag + " must be an https URL, or http on loopback, without a user, query or fragment.",
+                    "Correct it.",
+                    e);
+        }
     }
 
     /** The host of an http or https URL that the flag was given. */

@@ -1,6 +1,7 @@
 package dev.rookery.gateway.http;
 
 import dev.rookery.access.Secret;
+import dev.rookery.contracts.RookeryException;
 import io.helidon.http.HeaderNames;
 import io.helidon.http.Status;
 import io.helidon.webserver.http.ServerRequest;
@@ -9,6 +10,7 @@ import io.modelcontextprotocol.server.transport.ServerHttpHeaderValidator;
 import io.modelcontextprotocol.server.transport.ServerTransportSecurityException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The checks on every request: Host, Origin, then the bearer token. */
@@ -16,11 +18,13 @@ final class Admission {
     private static final String BEARER = "Bearer ";
 
     private final ServerHttpHeaderValidator hosts;
-    private final @Nullable Secret token;
+    private final Door door;
+    private final Secret metricsToken;
 
-    Admission(ServerHttpHeaderValidator hosts, @Nullable Secret token) {
+    Admission(ServerHttpHeaderValidator hosts, Door door, Secret metricsToken) {
         this.hosts = hosts;
-        this.token = token;
+        this.door = door;
+        this.metricsToken = metricsToken;
     }
 
     /** Every value of a header, as sent. */
@@ -28,7 +32,28 @@ final class Admission {
         return request.headers().all(HeaderNames.create(header), List::of);
     }
 
-    void check(ServerRequest request) {
+    Door.Entrant admit(ServerRequest request, String address) {
+        checkHost(request);
+        return whileConfigured(() -> door.admit(token(request), address));
+    }
+
+    void admitToMetrics(ServerRequest request) {
+        checkHost(request);
+        String token = token(request);
+        if (!door.showsMetricsTo(token) && (token == null || !metricsToken.matches(token))) {
+            throw HttpRefusal.unauthorized(
+                    "The metrics need the bearer token in the home's " + HttpSettings.METRICS_TOKEN_FILE + ".");
+        }
+    }
+
+    /** It tells a client where to get a token, so it takes none. */
+    Record resourceMetadata(ServerRequest request) {
+        checkHost(request);
+        return whileConfigured(door::resourceMetadata)
+                .orElseThrow(() -> new HttpRefusal(Status.NOT_FOUND_404, "This server takes no OAuth tokens."));
+    }
+
+    private void checkHost(ServerRequest request) {
         try {
             hosts.validate(new HeaderAccessor() {
                 @Override
@@ -50,16 +75,25 @@ final class Admission {
                     Status.create(e.getStatusCode()),
                     e.getMessage() + ". To accept another host name, start the server with --allowedHosts.");
         }
+    }
+
+    private static @Nullable String token(ServerRequest request) {
         String authorization =
                 request.headers().first(HeaderNames.AUTHORIZATION).orElse("");
-        boolean isBearer = authorization.regionMatches(true, 0, BEARER, 0, BEARER.length());
-        if (token != null
-                && !(isBearer
-                        && token.matches(
-                                authorization.substring(BEARER.length()).strip()))) {
+        return authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                ? authorization.substring(BEARER.length()).strip()
+                : null;
+    }
+
+    /** A file of the home that cannot be read refuses everybody, and only the log names it. */
+    private static <T> T whileConfigured(Supplier<T> question) {
+        try {
+            return question.get();
+        } catch (RookeryException e) {
             throw new HttpRefusal(
-                    Status.UNAUTHORIZED_401,
-                    "The bearer token is missing or wrong. `rookery client-config <client>` prints a configuration that holds it.");
+                            Status.SERVICE_UNAVAILABLE_503,
+                            "The server's configuration cannot be read. Ask the administrator.")
+                    .because(e.failure().problem());
         }
     }
 }

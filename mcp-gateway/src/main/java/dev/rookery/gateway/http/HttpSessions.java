@@ -1,6 +1,7 @@
 package dev.rookery.gateway.http;
 
 import dev.rookery.gateway.mcp.ClientSession;
+import dev.rookery.tools.Caller;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -8,25 +9,33 @@ import java.util.UUID;
 
 /** The sessions of clients that opened with {@code initialize}. Thread-safe. */
 final class HttpSessions {
-    // Few clients say goodbye. One whose session has been dropped gets 404 and opens another.
-    private static final int MOST_SESSIONS = 10_000;
+    private record Owned(Caller.Login owner, ClientSession session) {}
 
-    private final Map<String, ClientSession> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
+    private final int most;
+    private final Map<String, Owned> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
 
-    synchronized String add(ClientSession session) {
-        if (leastRecentFirst.size() >= MOST_SESSIONS) {
+    /** Few clients say goodbye. One whose session has been dropped past {@code most} gets 404 and opens another. */
+    HttpSessions(int most) {
+        this.most = most;
+    }
+
+    synchronized String add(Caller.Login owner, ClientSession session) {
+        if (leastRecentFirst.size() >= most) {
             leastRecentFirst.values().stream()
-                    .filter(ClientSession::isIdle)
+                    .filter(owned -> owned.session().isIdle())
                     .findFirst()
                     .ifPresent(leastRecentFirst.values()::remove);
         }
         String id = UUID.randomUUID().toString();
-        leastRecentFirst.put(id, session);
+        leastRecentFirst.put(id, new Owned(owner, session));
         return id;
     }
 
-    synchronized Optional<ClientSession> find(String id) {
-        return Optional.ofNullable(leastRecentFirst.get(id));
+    /** Empty also for somebody else's. */
+    synchronized Optional<ClientSession> find(String id, Caller.Login asker) {
+        return Optional.ofNullable(leastRecentFirst.get(id))
+                .filter(owned -> owned.owner().isSameAs(asker))
+                .map(Owned::session);
     }
 
     synchronized void remove(String id) {

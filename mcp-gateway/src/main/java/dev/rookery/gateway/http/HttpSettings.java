@@ -5,15 +5,11 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How the HTTP transport listens and whom it admits.
- *
- * @param token null when no token is asked for
- */
+/** How the HTTP transport listens and whom it admits. */
 public record HttpSettings(
         String host,
         int port,
-        @Nullable Secret token,
+        Access access,
         List<String> allowedHosts,
         List<String> trustedProxies,
         @Nullable Path certificateFile,
@@ -23,4 +19,15 @@ public record HttpSettings(
     public static final String PATH = "/mcp";
     /** The file in the home that holds the bearer token. */
     public static final String TOKEN_FILE = "http.token";
+    /** The one for a token that reads the metrics and nothing else. */
+    public static final String METRICS_TOKEN_FILE = "metrics.token";
+
+    public sealed interface Access {
+        record Anybody() implements Access {}
+
+        record Token(Secret token) implements Access {}
+
+        /** @param publicUrl in place of the stored one */
+        record Tenants(@Nullable String publicUrl) implements Access {}
+    }
 }

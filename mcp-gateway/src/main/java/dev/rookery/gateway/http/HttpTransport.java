@@ -1,10 +1,13 @@
 package dev.rookery.gateway.http;
 
+import dev.rookery.access.Home;
 import dev.rookery.access.PemFiles;
+import dev.rookery.access.Secret;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.gateway.mcp.McpRouter;
+import dev.rookery.gateway.Gateway;
+import dev.rookery.gateway.tenant.Logins;
 import io.helidon.common.tls.Tls;
 import io.helidon.webserver.WebServer;
 import io.helidon.webserver.WebServerConfig;
@@ -14,21 +17,34 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.concurrent.CompletableFuture;
+import java.util.logging.Logger;
 import javax.net.ssl.SSLContext;
 
 /** The Helidon server around the MCP endpoint. */
 public final class HttpTransport {
+    private static final Logger LOG = Logger.getLogger(HttpTransport.class.getName());
+
     private HttpTransport() {}
 
     /** Starts listening, and returns the endpoint's URL. The server runs until the process ends. */
-    public static String start(McpRouter router, HttpSettings settings) {
+    public static String start(Gateway gateway, Home home, HttpSettings settings) {
         InetAddress address = resolve(settings.host());
-        if (settings.token() == null && !address.isLoopbackAddress()) {
+        if (settings.access() instanceof HttpSettings.Access.Anybody && !address.isLoopbackAddress()) {
             throw new RookeryException(
                     ErrorCode.INVALID_ARGUMENT,
                     "--noAuth would open the databases to the network.",
                     "Leave it out, or bind to 127.0.0.1.");
         }
+        if (settings.access() instanceof HttpSettings.Access.Tenants
+                && settings.certificateFile() == null
+                && !address.isLoopbackAddress()) {
+            LOG.warning(
+                    "Tokens and data will cross the network in clear. Pass --sslCertfile and --sslKeyfile, or put a TLS proxy in front.");
+        }
+        Door door = door(gateway, home, settings.access());
+        Secret metricsToken = home.token(HttpSettings.METRICS_TOKEN_FILE);
+        ToolMetrics metrics = new ToolMetrics(gateway::openConnections);
+        gateway.recorder().alsoTell(metrics::count);
         ClientAddress clients = new ClientAddress(settings.trustedProxies());
         // The accepted hosts hold the port, which is known only once the server listens.
         CompletableFuture<McpEndpoint> endpoint = new CompletableFuture<>();
@@ -45,12 +61,21 @@ public final class HttpTransport {
         }
         int port = listen(config, settings).port();
         endpoint.complete(new McpEndpoint(
-                router, new Admission(AcceptedHosts.validator(settings, address, port), settings.token()), clients));
+                new Admission(AcceptedHosts.validator(settings, address, port), door, metricsToken), clients, metrics));
         return url(settings.certificateFile() != null, settings.host(), port);
     }
 
     public static String url(boolean tls, String host, int port) {
         return "%s://%s:%d%s".formatted(tls ? "https" : "http", AcceptedHosts.inUrl(host), port, HttpSettings.PATH);
+    }
+
+    private static Door door(Gateway gateway, Home home, HttpSettings.Access access) {
+        return switch (access) {
+            case HttpSettings.Access.Anybody() -> new TokenDoor(null, gateway.router());
+            case HttpSettings.Access.Token(Secret token) -> new TokenDoor(token, gateway.router());
+            case HttpSettings.Access.Tenants mode ->
+                new TenantDoor(new Logins(home, gateway.tenants().users(), mode.publicUrl()), gateway.tenants());
+        };
     }
 
     private static WebServer listen(WebServerConfig.Builder config, HttpSettings settings) {

@@ -1,5 +1,6 @@
 package dev.rookery.gateway.http;
 
+import dev.rookery.contracts.Json;
 import dev.rookery.gateway.mcp.ClientSession;
 import dev.rookery.gateway.mcp.Exchange;
 import dev.rookery.gateway.mcp.McpRouter;
@@ -23,61 +24,80 @@ import java.util.logging.Logger;
 
 /** MCP's streamable HTTP, for clients of both eras. The SDK's own transports are servlets, which Helidon cannot host. */
 final class McpEndpoint {
+    static final String RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
+
+    private static final String METRICS = "/metrics";
     private static final Logger LOG = Logger.getLogger(McpEndpoint.class.getName());
     private static final HeaderName SESSION = HeaderNames.create("Mcp-Session-Id");
     private static final String WITHOUT_SESSION = "token holder";
 
-    private final McpRouter router;
     private final Admission admission;
     private final ClientAddress addresses;
-    private final HttpSessions sessions = new HttpSessions();
+    private final ToolMetrics metrics;
     // Platform threads: SQLite's native calls would pin the few carriers that virtual threads share.
     private final ExecutorService calls = Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("call-", 1).factory());
 
-    McpEndpoint(McpRouter router, Admission admission, ClientAddress addresses) {
-        this.router = router;
+    McpEndpoint(Admission admission, ClientAddress addresses, ToolMetrics metrics) {
         this.admission = admission;
         this.addresses = addresses;
+        this.metrics = metrics;
     }
 
     void handle(ServerRequest request, ServerResponse response) throws IOException, InterruptedException {
         String address = addresses.of(
                 ((InetSocketAddress) request.remotePeer().address()).getAddress(),
                 Admission.values(request, "X-Forwarded-For"));
+        String path = request.path().path().replaceFirst("/$", "");
+        boolean reads = request.prologue().method().equals(Method.GET);
         try {
-            admission.check(request);
+            if (reads && path.equals(METRICS)) {
+                admission.admitToMetrics(request);
+                metrics.send(response);
+            } else if (reads && (path + "/").startsWith(RESOURCE_METADATA + "/")) {
+                Record metadata = admission.resourceMetadata(request);
+                response.header(HeaderNames.CONTENT_TYPE, "application/json")
+                        .send(Json.MAPPER.writeValueAsBytes(metadata));
+            } else {
+                serve(request, response, admission.admit(request, address), path, address);
+            }
         } catch (HttpRefusal refusal) {
-            LOG.warning(() -> "Refused a request from %s: %s".formatted(address, refusal.status()));
-            refuse(response.header(HeaderNames.WWW_AUTHENTICATE, "Bearer realm=\"rookery\""), refusal);
-            return;
-        }
-        try {
-            route(request, response, address);
-        } catch (HttpRefusal refusal) {
+            LOG.warning(() -> "Refused a request from %s: %s".formatted(address, refusal.logged()));
             refuse(response, refusal);
         }
     }
 
-    private static void refuse(ServerResponse response, HttpRefusal refusal) {
+    private void serve(
+            ServerRequest request, ServerResponse response, Door.Entrant entrant, String path, String address)
+            throws IOException, InterruptedException {
+        try {
+            if (!path.equals(HttpSettings.PATH)) {
+                throw new HttpRefusal(Status.NOT_FOUND_404, "MCP is served at " + HttpSettings.PATH);
+            }
+            route(request, response, entrant, address);
+        } catch (HttpRefusal routine) {
+            refuse(response, routine);
+        }
+    }
+
+    private void refuse(ServerResponse response, HttpRefusal refusal) {
+        metrics.refused(refusal.status());
+        refusal.headers().forEach(response::header);
         HttpReply.json(
                 response,
                 refusal.status(),
                 Response.error(null, McpSchema.ErrorCodes.INVALID_REQUEST, String.valueOf(refusal.getMessage())));
     }
 
-    private void route(ServerRequest request, ServerResponse response, String address)
+    private void route(ServerRequest request, ServerResponse response, Door.Entrant entrant, String address)
             throws IOException, InterruptedException {
-        if (!request.path().path().replaceFirst("/$", "").equals(HttpSettings.PATH)) {
-            throw new HttpRefusal(Status.NOT_FOUND_404, "MCP is served at " + HttpSettings.PATH);
-        }
         Method method = request.prologue().method();
         Optional<String> sessionId = request.headers().first(SESSION);
         if (method.equals(Method.POST)) {
-            post(request, response, address);
+            post(request, response, entrant, address);
         } else if (method.equals(Method.DELETE) && sessionId.isPresent()) {
-            session(sessionId).end();
-            sessions.remove(sessionId.get());
+            session(entrant, sessionId).end();
+            entrant.sessions().remove(sessionId.get());
             response.send();
         } else {
             response.header(HeaderNames.ALLOW, "POST, DELETE");
@@ -85,13 +105,13 @@ final class McpEndpoint {
         }
     }
 
-    private void post(ServerRequest http, ServerResponse response, String address)
+    private void post(ServerRequest http, ServerResponse response, Door.Entrant entrant, String address)
             throws IOException, InterruptedException {
         Message message = read(http);
         Optional<String> sessionId = message instanceof Message.Request request && opensAfresh(request)
                 ? Optional.empty()
                 : http.headers().first(SESSION);
-        ClientSession session = session(sessionId);
+        ClientSession session = session(entrant, sessionId);
         switch (message) {
             case Message.Malformed(Response error) -> HttpReply.json(response, Status.BAD_REQUEST_400, error);
             case Message.Notification notification -> {
@@ -109,18 +129,14 @@ final class McpEndpoint {
                     return;
                 }
                 if (!request.isModern() && opensAfresh(request)) {
-                    response.header(SESSION, sessions.add(session));
+                    response.header(SESSION, entrant.sessions().add(entrant.login(), session));
                 }
-                answer(
-                        request,
-                        session,
-                        new Caller(
-                                sessionId.orElse(WITHOUT_SESSION),
-                                address,
-                                false,
-                                session::isPresent,
-                                new Caller.Login("token", null, null)),
-                        response);
+                // A tenant's proxies vary the session, so the user is what counts and never leaves.
+                Caller.Login login = entrant.login();
+                Caller caller = login.userId() == null
+                        ? new Caller(sessionId.orElse(WITHOUT_SESSION), address, false, session::isPresent, login)
+                        : new Caller(login.userId().toString(), address, false, () -> true, login);
+                answer(entrant.router(), request, session, caller, response);
             }
         }
     }
@@ -129,11 +145,12 @@ final class McpEndpoint {
         return request.isModern() || request.method().equals(McpSchema.METHOD_INITIALIZE);
     }
 
-    private ClientSession session(Optional<String> id) {
+    private static ClientSession session(Door.Entrant entrant, Optional<String> id) {
         if (id.isEmpty()) {
             return new ClientSession();
         }
-        return sessions.find(id.get())
+        return entrant.sessions()
+                .find(id.get(), entrant.login())
                 .orElseThrow(
                         () -> new HttpRefusal(Status.NOT_FOUND_404, "The session has ended. Send initialize again."));
     }
@@ -162,7 +179,8 @@ final class McpEndpoint {
                                 .formatted(version)));
     }
 
-    private void answer(Message.Request request, ClientSession session, Caller caller, ServerResponse response)
+    private void answer(
+            McpRouter router, Message.Request request, ClientSession session, Caller caller, ServerResponse response)
             throws InterruptedException {
         HttpReply reply = new HttpReply();
         Exchange exchange = session.begin(request, caller, reply);

@@ -21,6 +21,7 @@ public final class ClientSession {
     private volatile boolean takesForms;
     private volatile boolean ended;
     private volatile @Nullable List<String> toolsListed;
+    private volatile @Nullable String clientName;
 
     /** Registers a request before it runs, so that a cancellation right behind it finds it. */
     public Exchange begin(Message.Request request, Caller caller, Outbox outbox) {
@@ -76,6 +77,15 @@ public final class ClientSession {
         }
         toolsListed = null;
         return true;
+    }
+
+    @Nullable
+    String clientName() {
+        return clientName;
+    }
+
+    void clientName(@Nullable String declared) {
+        clientName = declared;
     }
 
     boolean takesForms() {

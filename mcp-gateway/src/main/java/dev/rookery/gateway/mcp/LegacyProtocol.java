@@ -53,6 +53,7 @@ final class LegacyProtocol {
     private McpSchema.InitializeResult initialize(Exchange exchange) {
         Map<?, ?> params = exchange.request().params();
         exchange.session().takesForms(PathConsent.takesForms(params.get("capabilities")));
+        exchange.session().clientName(Exchange.nameIn(params.get("clientInfo")));
         String version = params.get("protocolVersion") instanceof String asked && VERSIONS.contains(asked)
                 ? asked
                 : VERSIONS.getLast();

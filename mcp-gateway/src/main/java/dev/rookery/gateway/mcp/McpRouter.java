@@ -1,14 +1,16 @@
 package dev.rookery.gateway.mcp;
 
-import dev.rookery.access.SettingsStore;
 import dev.rookery.contracts.Cancellation;
+import dev.rookery.gateway.audit.CallRecorder;
 import dev.rookery.tools.ToolRegistry;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +18,20 @@ import org.jspecify.annotations.Nullable;
 /** Answers a request in the protocol era that it came in. Thread-safe. */
 public final class McpRouter {
     private static final Logger LOG = Logger.getLogger(McpRouter.class.getName());
+    private static final String WITHDRAWN =
+            "The administrator changed your access, so the call was stopped. Some or all of it may have taken effect.";
 
     private final McpTools tools;
     private final PathConsent consent;
     private final LegacyProtocol legacy;
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
     private @Nullable ModernProtocol modern;
+    private volatile boolean withdrawn;
 
-    public McpRouter(ToolRegistry registry, SettingsStore settings) {
-        tools = new McpTools(registry);
-        consent = new PathConsent(settings);
+    /** @param allowFolder saves a folder that the user has agreed to */
+    public McpRouter(ToolRegistry registry, CallRecorder recorder, Consumer<Path> allowFolder) {
+        tools = new McpTools(registry, recorder);
+        consent = new PathConsent(allowFolder);
         legacy = new LegacyProtocol(tools, consent);
     }
 
@@ -38,7 +44,14 @@ public final class McpRouter {
         running.add(exchange.cancellation());
         try {
             Response response = exchange.request().isModern() ? modern().answer(exchange) : legacy.answer(exchange);
-            return exchange.cancellation().isCancelled() ? Optional.empty() : Optional.of(response);
+            if (!exchange.cancellation().isCancelled()) {
+                return Optional.of(response);
+            }
+            // The client did not ask for this stop, and would wait for ever.
+            return withdrawn
+                    ? Optional.of(
+                            Response.error(exchange.request().id(), McpSchema.ErrorCodes.INTERNAL_ERROR, WITHDRAWN))
+                    : Optional.empty();
         } catch (RuntimeException | Error e) {
             LOG.log(Level.SEVERE, "A request failed unexpectedly", e);
             return Optional.of(Response.error(
@@ -64,6 +77,12 @@ public final class McpRouter {
         while (!running.isEmpty() && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         }
+    }
+
+    /** Stops the running calls of a tenant whose access has changed. Never blocks. */
+    public void withdraw() {
+        withdrawn = true;
+        cancelAll(Duration.ZERO);
     }
 
     // Made on first use, so that other clients do not wait for Reactor to load.

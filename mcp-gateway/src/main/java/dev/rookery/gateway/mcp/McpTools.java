@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.tool.Effect;
+import dev.rookery.gateway.audit.CallRecorder;
+import dev.rookery.gateway.audit.FinishedCall;
 import dev.rookery.tools.CallContext;
 import dev.rookery.tools.EncodedJson;
 import dev.rookery.tools.ToolDefinition;
@@ -21,6 +23,7 @@ import tools.jackson.databind.JsonNode;
 /** The tool registry in MCP's terms, as far as the two eras agree. */
 final class McpTools {
     private final ToolRegistry registry;
+    private final CallRecorder recorder;
 
     record Listed(
             String name,
@@ -58,8 +61,9 @@ final class McpTools {
         }
     }
 
-    McpTools(ToolRegistry registry) {
+    McpTools(ToolRegistry registry, CallRecorder recorder) {
         this.registry = registry;
+        this.recorder = recorder;
     }
 
     String instructions() {
@@ -82,8 +86,14 @@ final class McpTools {
         if (!(requireNonNullElse(params.get("arguments"), Map.of()) instanceof Map<?, ?> arguments)) {
             throw new BadCall("arguments must be an object");
         }
-        return registry.call(
-                tool, arguments, new CallContext(exchange.caller(), exchange.cancellation(), progress(exchange)));
+        CallContext context = new CallContext(exchange.caller(), exchange.cancellation(), progress(exchange));
+        try {
+            return recorder.record(
+                    new FinishedCall.Request(tool.name(), exchange.caller(), exchange.clientName(), arguments),
+                    () -> registry.call(tool, arguments, context));
+        } catch (RookeryException notLogged) {
+            return failed(notLogged);
+        }
     }
 
     ToolResult failed(RookeryException e) {

@@ -1,7 +1,6 @@
 package dev.rookery.gateway.mcp;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.rookery.access.SettingsStore;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.Json;
 import dev.rookery.tools.ToolResult;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -20,13 +20,13 @@ final class PathConsent {
 
     private static final String FIELD = "trust";
 
-    private final SettingsStore settings;
+    private final Consumer<Path> allow;
 
     record Question(
             String message, @JsonProperty("requestedSchema") JsonNode requestedSchema) {}
 
-    PathConsent(SettingsStore settings) {
-        this.settings = settings;
+    PathConsent(Consumer<Path> allow) {
+        this.allow = allow;
     }
 
     /** A bare {@code elicitation: {}} means forms. */
@@ -60,7 +60,7 @@ final class PathConsent {
                 && content.get(FIELD) instanceof Boolean trusted
                 && trusted;
         if (yes) {
-            settings.allowPath(Path.of(folder));
+            allow.accept(Path.of(folder));
         }
         return yes;
     }

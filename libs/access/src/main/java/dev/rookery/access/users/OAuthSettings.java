@@ -1,5 +1,7 @@
 package dev.rookery.access.users;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.net.URI;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -11,14 +13,15 @@ import java.util.regex.Pattern;
  * @param clientIds the clients whose tokens count; empty for any
  * @param provision whether a token with the role {@link #ROLE} makes a user of its subject
  */
-public record OAuthSettings(String issuer, List<String> clientIds, boolean provision) {
+public record OAuthSettings(String issuer, List<String> clientIds, Boolean provision) {
     public static final String ROLE = "mcp-user";
 
     private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
 
     public OAuthSettings {
         requireSafe("the issuer", issuer);
-        clientIds = List.copyOf(clientIds);
+        clientIds = List.copyOf(requireNonNullElse(clientIds, List.of()));
+        provision = requireNonNullElse(provision, true);
     }
 
     /** Tokens and keys travel to and from such a URL. */
