@@ -157,6 +157,11 @@
         <version>1.6.0-1</version>
       </dependency>
       <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.3.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.jobrunr</groupId>
         <artifactId>jobrunr</artifactId>
         <version>9.0.1</version>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>rookery-transfer</artifactId>
-  <description>Dumps, loads and copies MariaDB and MySQL data, in MySQL Shell's dump format.</description>
+  <description>Dumps, loads, copies, exports and imports MariaDB and MySQL data. Dumps are in MySQL Shell's format.</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +24,10 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.rookery</groupId>

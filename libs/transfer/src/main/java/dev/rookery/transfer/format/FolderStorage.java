@@ -24,8 +24,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A dump in a folder. The caller has checked the folder against the allowed paths, so no link in it is followed. */
-public final class FolderStorage implements Storage {
+/** Files in a folder. The caller has checked the folder against the allowed paths, so no link in it is followed. */
+public final class FolderStorage implements FileStore {
     public static final String DRAFT_SUFFIX = ".dumping";
 
     private final Path folder;
@@ -76,7 +76,7 @@ public final class FolderStorage implements Storage {
     public InputStream open(String name) throws IOException {
         if (!Files.readAttributes(file(name), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
                 .isRegularFile()) {
-            throw new IOException("it is a link or a special file, and a dump holds only regular ones");
+            throw new IOException("it is a link or a special file, and only regular ones are read");
         }
         return Files.newInputStream(file(name), LinkOption.NOFOLLOW_LINKS);
     }
@@ -92,6 +92,50 @@ public final class FolderStorage implements Storage {
     @Override
     public void publish(String name) throws IOException {
         Files.move(file(name + DRAFT_SUFFIX), file(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public boolean exists(String name) {
+        return Files.exists(file(name), LinkOption.NOFOLLOW_LINKS);
+    }
+
+    @Override
+    public Staged stage(String name, String owner) throws IOException {
+        String hidden = ".rookery-" + owner;
+        Path draft = file(hidden + DRAFT_SUFFIX);
+        if (Files.isDirectory(file(name))) {
+            throw new IOException("it is a folder");
+        }
+        if (!Files.isDirectory(folder)) {
+            throw new IOException("its folder does not exist");
+        }
+        Files.deleteIfExists(draft);
+        OutputStream output = draft(hidden);
+        return new Staged() {
+            @Override
+            public OutputStream output() {
+                return output;
+            }
+
+            @Override
+            public void publish(boolean overwrite) throws IOException {
+                if (!overwrite) {
+                    Files.move(draft, file(name));
+                    return;
+                }
+                if (Files.isRegularFile(file(name))) {
+                    Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file(name)));
+                }
+                Files.move(draft, file(name), StandardCopyOption.ATOMIC_MOVE);
+            }
+
+            @Override
+            public void close() throws IOException {
+                try (output) {
+                    Files.deleteIfExists(draft);
+                }
+            }
+        };
     }
 
     @Override

@@ -77,7 +77,13 @@ public final class Target {
                     "lower_case_table_names is %s at the source and %s at the target.".formatted(letterCase, own),
                     "Use a target that was set up with the same value.");
         }
-        if (loadsRows && !session.value("SELECT @@local_infile").equals("1")) {
+        if (loadsRows) {
+            requireLocalInfile(session);
+        }
+    }
+
+    public static void requireLocalInfile(Session session) {
+        if (!session.value("SELECT @@local_infile").equals("1")) {
             throw new RookeryException(
                     ErrorCode.BAD_CONFIGURATION,
                     "The target has local_infile off, and rows are loaded with LOAD DATA LOCAL.",

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -90,15 +89,15 @@ public record DumpOptions(
         }
         Map<List<String>, String> where =
                 options.byTable("where", "a condition", node -> node.isString() ? node.stringValue() : null);
-        where.values().forEach(condition -> checkCondition(options, condition));
+        where.values().forEach(condition -> checkCondition(options, "where", condition));
         return new DumpOptions(
                 Filters.read(options),
                 options.threads("threads", 4),
                 options.flag("consistent", true),
                 chunking,
                 options.size("bytesPerChunk", 64_000_000, 128_000),
-                compression(options),
-                format(options),
+                compression(options, "zstd"),
+                Dialects.forWriting(options),
                 !dataOnly,
                 !ddlOnly,
                 users && !dataOnly,
@@ -117,7 +116,7 @@ public record DumpOptions(
                 options.given());
     }
 
-    private static String characterSet(OptionReader options) {
+    static String characterSet(OptionReader options) {
         String name = options.text("defaultCharacterSet", "utf8mb4").toLowerCase(Locale.ROOT);
         if (UNESCAPABLE.contains(name)) {
             options.refuse(
@@ -128,9 +127,9 @@ public record DumpOptions(
         return name;
     }
 
-    private static Compression compression(OptionReader options) {
+    static Compression compression(OptionReader options, String fallback) {
         try {
-            return Compression.parse(options.text("compression", "zstd"));
+            return Compression.parse(options.text("compression", fallback));
         } catch (IllegalArgumentException e) {
             options.refuse(
                     "compression", "must be zstd, gzip or none, with an optional ;level=N (zstd 1 to 22, gzip 0 to 9)");
@@ -138,26 +137,8 @@ public record DumpOptions(
         }
     }
 
-    private static RowFormat format(OptionReader options) {
-        RowFormat preset = RowFormat.PRESETS.get(options.text("dialect", "default"));
-        if (preset == null) {
-            options.refuse("dialect", "must be one of " + Names.list(new TreeSet<>(RowFormat.PRESETS.keySet())));
-            preset = RowFormat.DEFAULT;
-        }
-        RowFormat format = new RowFormat(
-                options.text("fieldsTerminatedBy", preset.fieldsTerminatedBy()),
-                options.text("fieldsEnclosedBy", preset.fieldsEnclosedBy()),
-                options.flag("fieldsOptionallyEnclosed", preset.fieldsOptionallyEnclosed()),
-                options.text("fieldsEscapedBy", preset.fieldsEscapedBy()),
-                options.text("linesTerminatedBy", preset.linesTerminatedBy()));
-        format.flaw()
-                .ifPresent(flaw ->
-                        options.refuse("dialect", "and its five options would not read back unchanged: " + flaw));
-        return format;
-    }
-
     /** The condition goes between parentheses in a SELECT, and must stay there. */
-    private static void checkCondition(OptionReader options, String condition) {
+    static void checkCondition(OptionReader options, String name, String condition) {
         Syntax syntax = Syntax.of(Dialect.MARIADB);
         Lexer lexer = Lexer.ofStatement(condition.getBytes(UTF_8), syntax);
         int depth = 0;
@@ -167,14 +148,13 @@ public record DumpOptions(
             sound &= depth >= 0 && type != TokenType.UNCLOSED && type != TokenType.SEMICOLON && !type.isComment();
         }
         if (!sound || depth != 0) {
-            options.refuse(
-                    "where", "needs conditions whose parentheses and quotes balance, with no comment or semicolon");
+            options.refuse(name, "needs SQL whose parentheses and quotes balance, with no comment or semicolon");
             return;
         }
         try {
             ReadOnlyGuard.check(("SELECT 1 FROM t WHERE (" + condition + ")").getBytes(UTF_8), syntax);
         } catch (RookeryException e) {
-            options.refuse("where", "may only read (" + e.failure().problem() + ")");
+            options.refuse(name, "may only read (" + e.failure().problem() + ")");
         }
     }
 }

@@ -200,7 +200,7 @@ public final class OptionReader {
                 : !value.isNull() && !List.of("", "false").contains(value.asString());
     }
 
-    private <T> T read(String name, T fallback, String expected, Function<JsonNode, @Nullable T> convert) {
+    <T> T read(String name, T fallback, String expected, Function<JsonNode, @Nullable T> convert) {
         JsonNode node = node(name);
         T value = node == null ? fallback : convert.apply(node);
         if (value == null) {

@@ -1,0 +1,96 @@
+package dev.rookery.transfer.exports;
+
+import dev.rookery.transfer.exports.ExportedColumns.Field;
+import dev.rookery.transfer.format.DataSink;
+import dev.rookery.transfer.format.RowEncoder;
+import dev.rookery.transfer.format.RowEncoder.Encoding;
+import dev.rookery.transfer.format.Sheets;
+import dev.rookery.transfer.option.ExportOptions;
+import dev.rookery.transfer.server.ValueReader;
+import java.util.List;
+
+/** Writes the rows of an export's query as the text of its file. */
+final class RowWriter extends ValueReader {
+    private static final byte[] TEXT_MARK = {Sheets.TEXT_MARK};
+
+    private final RowEncoder out;
+    private final boolean sheet;
+    private final Encoding[] encodings;
+    private final boolean[] guarded;
+    private boolean atFirstPiece;
+    private int nulls;
+    private long marked;
+
+    RowWriter(List<Field> fields, ExportOptions options, DataSink sink) {
+        out = new RowEncoder(options.format(), sink);
+        sheet = options.sheet();
+        encodings = fields.stream().map(Field::encoding).toArray(Encoding[]::new);
+        guarded = new boolean[encodings.length];
+        for (int i = 0; i < guarded.length; i++) {
+            guarded[i] = options.escapeFormulas() && fields.get(i).isText();
+        }
+    }
+
+    void header(List<byte[]> names, boolean escapeFormulas) {
+        for (int column = 0; column < names.size(); column++) {
+            byte[] name = names.get(column);
+            separate(column);
+            out.enclose(Encoding.TEXT);
+            if (escapeFormulas && Sheets.needsTextMark(name, 0, name.length)) {
+                out.piece(Encoding.TEXT, TEXT_MARK, 0, 1);
+            }
+            out.piece(Encoding.TEXT, name, 0, name.length);
+            out.enclose(Encoding.TEXT);
+        }
+        out.endRow();
+    }
+
+    /** Returns how many values were marked as text. */
+    long finish() {
+        out.finish();
+        return marked;
+    }
+
+    @Override
+    protected void nullValue(int column) {
+        separate(column);
+        // A row of empty cells would be taken for a blank one, so its last cell says NULL.
+        if (!sheet || ++nulls == encodings.length) {
+            out.nullValue();
+        }
+    }
+
+    @Override
+    protected void startValue(int column) {
+        separate(column);
+        out.enclose(encodings[column]);
+        atFirstPiece = true;
+    }
+
+    @Override
+    protected void piece(int column, byte[] bytes, int offset, int length) {
+        if (guarded[column] && atFirstPiece && Sheets.needsTextMark(bytes, offset, offset + length)) {
+            out.piece(Encoding.TEXT, TEXT_MARK, 0, 1);
+            marked++;
+        }
+        atFirstPiece = false;
+        out.piece(encodings[column], bytes, offset, length);
+    }
+
+    @Override
+    protected void endValue(int column) {
+        out.enclose(encodings[column]);
+    }
+
+    @Override
+    protected void endRow() {
+        nulls = 0;
+        out.endRow();
+    }
+
+    private void separate(int column) {
+        if (column > 0) {
+            out.endField();
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.rookery.transfer.format;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** A storage that users name, a folder or a bucket, in which a file may be there already. */
+public interface FileStore extends Storage {
+    /** A file that appears whole or not at all. Closing it unpublished leaves nothing behind. */
+    interface Staged extends Closeable {
+        OutputStream output();
+
+        /**
+         * Follows the close of the output.
+         *
+         * @throws java.nio.file.FileAlreadyExistsException if the name is taken and must not be overwritten
+         */
+        void publish(boolean overwrite) throws IOException;
+    }
+
+    boolean exists(String name);
+
+    /** @param owner keeps writers of one name apart, and lets a writer replace what its own crash left */
+    Staged stage(String name, String owner) throws IOException;
+}

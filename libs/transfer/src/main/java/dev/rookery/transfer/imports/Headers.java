@@ -1,0 +1,273 @@
+package dev.rookery.transfer.imports;
+
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.transfer.option.ImportOptions;
+import dev.rookery.transfer.server.Column;
+import dev.rookery.transfer.sql.Names;
+import java.io.StringReader;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds, from the start of a CSV file, its separator, its header and where its data begins. It never guesses. */
+final class Headers {
+    /** How much of the file's start is looked at, in characters. */
+    static final int SAMPLE = 256 * 1024;
+
+    private static final int MOST_ROWS_ABOVE = 100;
+    private static final int LONGEST_NAME = 200;
+    private static final Pattern NOT_A_NAME = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]");
+    private static final String MAP_THEM =
+            "Rename them, or list the column of each cell in the option columns (a number skips one) and set skipRows.";
+
+    /**
+     * @param rowsAbove how many rows, empty ones too, come before the data
+     * @param cellOfField for each field of the mapping, the position of its cell
+     * @param width the cells in a row, of which those with no field are empty
+     * @param quotesText the header is all in quotes. Such a writer quotes empty text too, so a bare cell is NULL
+     * @param header its cells; none if there is no header
+     */
+    record Layout(
+            char separator,
+            int rowsAbove,
+            Mapping mapping,
+            List<Integer> cellOfField,
+            int width,
+            boolean quotesText,
+            List<String> header) {}
+
+    /** The first rows as one separator cuts them, and the one that names the most columns. */
+    private record Reading(char separator, List<Sheet.Row> rows, int best, long names, int firstWidth) {}
+
+    private final InputFile file;
+    private final TargetTable target;
+    private final ImportOptions options;
+    private final Mapping byPosition;
+    private final Map<String, List<Column>> byLooseName;
+    private final Map<String, Column> byExactName = new HashMap<>();
+
+    Headers(InputFile file, TargetTable target, ImportOptions options) {
+        this.file = file;
+        this.target = target;
+        this.options = options;
+        byPosition = Mapping.byPosition(target, options);
+        byLooseName = target.table().columns().stream().collect(Collectors.groupingBy(column -> loose(column.name())));
+        target.table().columns().forEach(column -> byExactName.put(column.name().toLowerCase(Locale.ROOT), column));
+    }
+
+    /** Whatever their letter case, spaces and punctuation. */
+    static boolean isSameName(String cell, String column) {
+        return cell.length() <= LONGEST_NAME
+                && !loose(cell).isEmpty()
+                && loose(cell).equals(loose(column));
+    }
+
+    /** @param notes hears of the lines that are passed over */
+    Layout find(String start, List<String> notes) {
+        int expected = byPosition.fields().size();
+        Reading reading = ",;\t|"
+                .chars()
+                .mapToObj(separator -> read(start, (char) separator))
+                .max(Comparator.comparingLong(Reading::names)
+                        .thenComparing(candidate -> candidate.names() == 0 && candidate.firstWidth() == expected)
+                        .thenComparing(
+                                candidate -> candidate.names() == 0 && expected > 1 ? candidate.firstWidth() : 0))
+                .orElseThrow();
+        if (reading.names() == 0) {
+            return withoutHeader(reading, start);
+        }
+        Sheet.Row header = reading.rows().get(reading.best());
+        int skipRows = options.skipRows().orElse(0);
+        boolean complete = reading.names() == header.filled();
+        boolean toldToSkip = reading.best() < skipRows;
+        if (!complete
+                && options.skipRows().isPresent()
+                && (toldToSkip || !options.columns().isEmpty())) {
+            return positional(reading, skipRows);
+        }
+        List<Sheet.Row> above = reading.rows().subList(Math.min(skipRows, reading.best()), reading.best()).stream()
+                .filter(row -> row.filled() > 0)
+                .toList();
+        checkTitle(header, above);
+        boolean mostlyNames = 2 * reading.names() > header.filled();
+        if (!complete && (options.columns().isEmpty() || !mostlyNames)) {
+            throw unknownNames(header);
+        }
+        if (!above.isEmpty()) {
+            notes.add("%s: the header is on line %d, so the %s above it %s not loaded."
+                    .formatted(
+                            file, header.line(), Names.count(above.size(), "row"), above.size() == 1 ? "is" : "are"));
+        }
+        int rowsAbove = Math.max(skipRows, reading.best() + 1);
+        return options.columns().isEmpty() ? byName(reading, header, rowsAbove) : positional(reading, rowsAbove);
+    }
+
+    private Reading read(String start, char separator) {
+        Sheet sheet = new Sheet(file, new StringReader(start), separator);
+        List<Sheet.Row> rows = new ArrayList<>();
+        int skipRows = options.skipRows().orElse(0);
+        try {
+            for (Sheet.Row row = sheet.next();
+                    row != null && rows.size() - skipRows < MOST_ROWS_ABOVE;
+                    row = sheet.next()) {
+                rows.add(row);
+            }
+        } catch (RookeryException wrongSeparatorOrEndOfSample) {
+            // If this is the separator after all, reading the file itself meets the fault and names it.
+            rows.add(new Sheet.Row(0, List.of(), new BitSet()));
+        }
+        int best = 0;
+        long most = 0;
+        for (int i = 0; i < rows.size(); i++) {
+            long names = rows.get(i).cells().stream()
+                    .filter(cell -> column(cell).isPresent())
+                    .count();
+            if (names > most) {
+                best = i;
+                most = names;
+            }
+        }
+        int firstWidth = rows.stream()
+                .skip(skipRows)
+                .filter(row -> row.filled() > 0)
+                .mapToInt(row -> row.cells().size())
+                .findFirst()
+                .orElse(0);
+        return new Reading(separator, rows, best, most, firstWidth);
+    }
+
+    /** Where every column takes text, an unknown header would load as well as any row. */
+    private Layout withoutHeader(Reading reading, String start) {
+        Optional<Sheet.Row> first =
+                reading.rows().stream().filter(row -> row.filled() > 0).findFirst();
+        if (start.indexOf('\0') >= 0 && start.indexOf('\0') < 4) {
+            throw file.fault(
+                    1,
+                    "",
+                    "the file holds NUL bytes, as UTF-16 does",
+                    "Set characterSet to utf16le or utf16, or save it as UTF-8.");
+        }
+        if (first.isPresent() && options.skipRows().isEmpty() && !isSurelyData(first.get())) {
+            if (first.get().cells().stream().anyMatch(Sheet::hasInvalidBytes)) {
+                throw unknownNames(first.get());
+            }
+            throw file.fault(
+                    first.get().line(),
+                    "",
+                    "no line names the columns of %s, and this one (%s) may be a header as well as data"
+                            .formatted(
+                                    target.quoted(),
+                                    BadValue.shown(String.join(",", first.get().cells()))),
+                    "Give the file a header with the table's names. Or set skipRows to the number of rows above the data, which may be 0; the cells then go to %s."
+                            .formatted(byPosition.fields().stream()
+                                    .map(Mapping.Field::quoted)
+                                    .collect(Collectors.joining(", "))));
+        }
+        return positional(reading, options.skipRows().orElse(0));
+    }
+
+    private boolean isSurelyData(Sheet.Row row) {
+        List<Mapping.Field> fields = byPosition.fields();
+        return IntStream.range(0, Math.min(fields.size(), row.cells().size())).anyMatch(i -> {
+            Column column = fields.get(i).plainTarget();
+            return column != null
+                    && (Cells.isNumber(column) || column.family() == Column.Family.TEMPORAL)
+                    && row.cells().get(i).matches("\\P{L}*\\d\\P{L}*");
+        });
+    }
+
+    /** A title is narrower than the header. A row as wide may be data, which must not be passed over. */
+    private void checkTitle(Sheet.Row header, List<Sheet.Row> above) {
+        for (Sheet.Row row : above) {
+            if (row.filled() >= header.filled() && (header.filled() > 1 || above.size() > 3)) {
+                throw file.fault(
+                        row.line(),
+                        "",
+                        "this may be data, but line %d below it looks like the header".formatted(header.line()),
+                        "Set skipRows to the number of rows above the data. If the file has no header, set it to 0 and list the option columns.");
+            }
+        }
+    }
+
+    private Layout byName(Reading reading, Sheet.Row header, int rowsAbove) {
+        List<Column> columns = new ArrayList<>();
+        List<Integer> cells = new ArrayList<>();
+        for (int i = 0; i < header.cells().size(); i++) {
+            Optional<Column> column = column(header.cells().get(i));
+            if (column.isPresent() && columns.contains(column.get())) {
+                throw file.fault(header.line(), column.get().quoted(), "the header names it twice", MAP_THEM);
+            }
+            if (column.isPresent()) {
+                columns.add(column.get());
+                cells.add(i);
+            }
+        }
+        int width = header.cells().size();
+        return new Layout(
+                reading.separator(),
+                rowsAbove,
+                Mapping.of(columns),
+                cells,
+                width,
+                header.quoted().cardinality() == width,
+                header.cells());
+    }
+
+    private Layout positional(Reading reading, int rowsAbove) {
+        int width = byPosition.fields().size();
+        boolean quotesText = rowsAbove > 0
+                && rowsAbove <= reading.rows().size()
+                && reading.rows().get(rowsAbove - 1).quoted().cardinality() == width;
+        return new Layout(
+                reading.separator(),
+                rowsAbove,
+                byPosition,
+                IntStream.range(0, width).boxed().toList(),
+                width,
+                quotesText,
+                List.of());
+    }
+
+    private RookeryException unknownNames(Sheet.Row header) {
+        List<String> unknown = header.cells().stream()
+                .filter(cell -> !cell.isEmpty() && column(cell).isEmpty())
+                .toList();
+        return file.fault(
+                header.line(),
+                String.valueOf(header.cells().indexOf(unknown.getFirst()) + 1),
+                "the header names %s, and the columns of %s are %s"
+                        .formatted(
+                                Names.list(unknown.stream().map(BadValue::shown).toList()),
+                                target.quoted(),
+                                Names.list(target.table().columns().stream()
+                                        .map(Column::quoted)
+                                        .toList())),
+                unknown.stream().anyMatch(Sheet::hasInvalidBytes) ? Cells.OTHER_CHARSET : MAP_THEM);
+    }
+
+    private Optional<Column> column(String cell) {
+        if (cell.isEmpty() || cell.length() > LONGEST_NAME) {
+            return Optional.empty();
+        }
+        String name = cell.toLowerCase(Locale.ROOT);
+        List<Column> alike = loose(cell).isEmpty() ? List.of() : byLooseName.getOrDefault(loose(cell), List.of());
+        return Optional.ofNullable(byExactName.get(name))
+                .or(() -> Optional.ofNullable(name.startsWith("'") ? byExactName.get(name.substring(1)) : null))
+                .or(() -> alike.size() == 1 ? Optional.of(alike.getFirst()) : Optional.empty());
+    }
+
+    private static String loose(String name) {
+        return NOT_A_NAME
+                .matcher(Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT))
+                .replaceAll("");
+    }
+}
