@@ -1,10 +1,8 @@
 package dev.rookery.worker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.rookery.access.PathGuard;
-import dev.rookery.access.UserPaths;
+import dev.rookery.access.Home;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileStore;
@@ -18,37 +16,39 @@ import dev.rookery.transfer.Selection;
 import dev.rookery.transfer.Totals;
 import dev.rookery.transfer.copy.Copier;
 import dev.rookery.transfer.dump.Dumper;
-import dev.rookery.transfer.format.FolderStorage;
+import dev.rookery.transfer.exports.Exporter;
 import dev.rookery.transfer.format.Storage;
+import dev.rookery.transfer.imports.Importer;
+import dev.rookery.transfer.imports.InputFile;
 import dev.rookery.transfer.load.Loader;
 import dev.rookery.transfer.load.Target;
 import dev.rookery.transfer.option.CopyOptions;
 import dev.rookery.transfer.option.DumpOptions;
+import dev.rookery.transfer.option.ExportOptions;
+import dev.rookery.transfer.option.ImportOptions;
 import dev.rookery.transfer.option.LoadOptions;
 import dev.rookery.transfer.option.OptionReader;
-import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 
 /**
  * Turns a task's description into work, with every check that needs no database. It runs when the task is asked for
  * and again before each attempt, as the allowed paths and the connections may have changed.
  */
 final class Planner {
-    private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]*)://.*", Pattern.DOTALL);
-
+    private final Home home;
     private final ProfileStore profiles;
-    private final PathGuard paths;
+    private final Places places;
 
     /** @param notes for the task's messages */
     record Work(List<String> notes, Function<Attempt, Totals> run) {}
 
-    Planner(ProfileStore profiles, PathGuard paths) {
+    Planner(Home home, ProfileStore profiles, Places places) {
+        this.home = home;
         this.profiles = profiles;
-        this.paths = paths;
+        this.places = places;
     }
 
     TaskSpec.Party party(ConnectionRef ref) {
@@ -64,6 +64,8 @@ final class Planner {
             case COPY_INSTANCE -> copy(spec, new Selection.Instance());
             case COPY_SCHEMAS -> copy(spec, new Selection.Schemas(spec.schemas()));
             case COPY_TABLES -> copy(spec, new Selection.Tables(spec.schemas().getFirst(), spec.tables()));
+            case EXPORT_TABLE -> export(spec);
+            case IMPORT_TABLE -> importFiles(spec);
             case SERVICE_STEPS -> throw new IllegalArgumentException("Its own service plans " + spec.title());
         };
     }
@@ -73,7 +75,7 @@ final class Planner {
         DumpOptions options = DumpOptions.read(reader, selection);
         List<String> notes = reader.finish();
         Endpoint from = endpoint(spec.connection());
-        Storage to = new FolderStorage(checked(requireNonNull(spec.location())));
+        Storage to = places.folder(requireNonNull(spec.location()));
         return new Work(notes, attempt -> Dumper.dump(from, selection, to, options, attempt));
     }
 
@@ -84,11 +86,11 @@ final class Planner {
         Endpoint to = endpoint(spec.connection());
         Target.requireWritable(to);
         Location location = requireNonNull(spec.location());
-        Storage from = new FolderStorage(checked(location));
+        Storage from = places.folder(location);
         String progressFile = given.progressFile();
         LoadOptions options = progressFile == null || progressFile.isEmpty()
                 ? given
-                : withProgressFile(spec, checked(new Location(progressFile, location.base())));
+                : withProgressFile(spec, places.path(new Location(progressFile, location.base())));
         return new Work(notes, attempt -> Loader.load(from, to, options, attempt));
     }
 
@@ -102,36 +104,41 @@ final class Planner {
         return new Work(notes, attempt -> Copier.copy(from, selection, to, options, attempt));
     }
 
+    private Work export(TaskSpec spec) {
+        Location location = requireNonNull(spec.location());
+        OptionReader reader = new OptionReader(spec.options());
+        ExportOptions options = ExportOptions.read(reader, location.text());
+        List<String> notes = reader.finish();
+        List<String> table = Exporter.tableName(spec.tables().getFirst());
+        Endpoint from = endpoint(spec.connection());
+        Places.File to = places.file(location);
+        return new Work(
+                notes,
+                attempt -> new Exporter(to.store(), to.name(), options, attempt)
+                        .export(from, table)
+                        .totals());
+    }
+
+    private Work importFiles(TaskSpec spec) {
+        OptionReader reader = new OptionReader(spec.options());
+        ImportOptions options = ImportOptions.read(reader);
+        List<String> notes = reader.finish();
+        Endpoint to = endpoint(spec.connection());
+        Target.requireWritable(to);
+        List<Supplier<List<InputFile>>> inputs =
+                spec.inputs().stream().map(places::inputs).toList();
+        return new Work(notes, attempt -> {
+            List<InputFile> files =
+                    inputs.stream().flatMap(input -> input.get().stream()).toList();
+            return new Importer(files, home.file("imports"), options, attempt)
+                    .load(to)
+                    .totals();
+        });
+    }
+
     private static LoadOptions withProgressFile(TaskSpec spec, Path file) {
         return LoadOptions.read(
                 new OptionReader(requireNonNull(spec.options()).deepCopy().put("progressFile", file.toString())));
-    }
-
-    private Path checked(Location location) {
-        Matcher url = SCHEME.matcher(location.text());
-        if (url.matches() && !url.group(1).equalsIgnoreCase("file")) {
-            // The rest of such a URL may be a token, so it is not repeated.
-            throw new RookeryException(
-                    ErrorCode.UNSUPPORTED,
-                    "Rookery reads and writes dumps only in local folders, not at " + url.group(1) + ":// locations.",
-                    "Name a folder.");
-        }
-        try {
-            String path = url.matches()
-                    ? URLDecoder.decode(
-                            location.text().substring("file://".length()).replace("+", "%2B"), UTF_8)
-                    : location.text();
-            return paths.check(
-                    path.startsWith("~")
-                            ? UserPaths.absolute(path)
-                            : location.base().resolve(path));
-        } catch (IllegalArgumentException e) {
-            throw new RookeryException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "\"" + location.text() + "\" is neither a path nor a file:// URL.",
-                    "Name a folder.",
-                    e);
-        }
     }
 
     private Endpoint endpoint(TaskSpec.Party party) {
@@ -156,7 +163,7 @@ final class Planner {
         if (profile.uri().kind() != DatabaseKind.MARIADB) {
             throw new RookeryException(
                     ErrorCode.UNSUPPORTED,
-                    "`%s` is not a MariaDB or MySQL connection, and only those can be dumped, loaded and copied."
+                    "`%s` is not a MariaDB or MySQL connection, and only those can be dumped, loaded, copied, exported and imported."
                             .formatted(profile.name()),
                     "Use another connection.");
         }

@@ -11,6 +11,7 @@ import dev.rookery.contracts.util.TaskState;
 import dev.rookery.contracts.util.TaskStatus;
 import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.Stage;
+import dev.rookery.transfer.Summary;
 import dev.rookery.transfer.Totals;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -156,7 +157,11 @@ final class TaskRun {
             dashboardBar.setProgress(100);
             dashboardLog.info("Completed: %,d rows, %,d bytes".formatted(totals.rows(), totals.bytes()));
             TaskState.Result result = task.spec()
-                    .result(totals, narration.warnings(), Narration.seconds(Duration.between(startedAt, now)))
+                    .result(
+                            totals,
+                            Summary.read(stateFolder).orElse(null),
+                            narration.warnings(),
+                            Narration.seconds(Duration.between(startedAt, now)))
                     .withDetails(ServiceTask.details(stateFolder));
             return save(
                     TaskStatus.COMPLETED,

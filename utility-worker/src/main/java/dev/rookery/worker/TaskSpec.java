@@ -1,8 +1,11 @@
 package dev.rookery.worker;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rookery.contracts.tool.ConnectionRef;
 import dev.rookery.contracts.tool.Location;
 import dev.rookery.contracts.util.TaskState;
+import dev.rookery.transfer.Summary;
 import dev.rookery.transfer.Totals;
 import java.math.BigDecimal;
 import java.util.List;
@@ -14,7 +17,8 @@ import tools.jackson.databind.node.ObjectNode;
  * What a task is to do, as it is stored. It names connections and holds no secret.
  *
  * @param target of a copy
- * @param location of a dump or load
+ * @param location of a dump, load or export
+ * @param inputs of an import
  */
 record TaskSpec(
         Kind kind,
@@ -23,8 +27,24 @@ record TaskSpec(
         List<String> schemas,
         List<String> tables,
         @Nullable Location location,
-        @Nullable ObjectNode options) {
+        @Nullable ObjectNode options,
+        List<Location> inputs) {
     private static final int MOST_NAMED = 5;
+
+    TaskSpec {
+        inputs = requireNonNullElse(inputs, List.of());
+    }
+
+    TaskSpec(
+            Kind kind,
+            Party connection,
+            @Nullable Party target,
+            List<String> schemas,
+            List<String> tables,
+            @Nullable Location location,
+            @Nullable ObjectNode options) {
+        this(kind, connection, target, schemas, tables, location, options, List.of());
+    }
 
     enum Kind {
         DUMP_INSTANCE,
@@ -34,6 +54,8 @@ record TaskSpec(
         COPY_INSTANCE,
         COPY_SCHEMAS,
         COPY_TABLES,
+        EXPORT_TABLE,
+        IMPORT_TABLE,
         /** Its options hold what {@link ServiceTask} needs. */
         SERVICE_STEPS
     }
@@ -48,8 +70,7 @@ record TaskSpec(
     }
 
     String title() {
-        String named = String.join(", ", schemas.subList(0, Math.min(MOST_NAMED, schemas.size())))
-                + (schemas.size() > MOST_NAMED ? " and " + (schemas.size() - MOST_NAMED) + " more" : "");
+        String named = some(schemas);
         String place = location == null ? "" : location.text();
         return switch (kind) {
             case DUMP_INSTANCE -> "Dump the instance to " + place;
@@ -59,21 +80,37 @@ record TaskSpec(
             case COPY_INSTANCE -> "Copy the instance";
             case COPY_SCHEMAS -> "Copy " + named;
             case COPY_TABLES -> "Copy tables of " + named;
+            case EXPORT_TABLE -> "Export " + some(tables) + " to " + place;
+            case IMPORT_TABLE -> "Import " + some(urls());
             case SERVICE_STEPS -> ServiceTask.planOf(this).title();
         };
     }
 
-    TaskState.Result result(Totals totals, int warnings, BigDecimal seconds) {
+    /** @param summary of an export or import */
+    TaskState.Result result(Totals totals, @Nullable Summary summary, int warnings, BigDecimal seconds) {
         String place = location == null ? null : location.text();
         boolean loads = kind == Kind.LOAD_DUMP;
         return new TaskState.Result(
                 loads ? null : place,
                 loads ? place : null,
+                inputs.isEmpty() ? null : urls(),
                 target == null ? null : target.ref().id(),
                 totals.rows(),
                 totals.bytes(),
                 warnings,
                 seconds,
+                summary == null ? null : summary.skipped(),
+                summary == null ? null : summary.deleted(),
+                summary == null ? null : summary.importOptions(),
                 null);
+    }
+
+    private List<String> urls() {
+        return inputs.stream().map(Location::text).toList();
+    }
+
+    private static String some(List<String> names) {
+        return String.join(", ", names.subList(0, Math.min(MOST_NAMED, names.size())))
+                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
     }
 }

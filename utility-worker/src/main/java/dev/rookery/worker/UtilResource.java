@@ -108,6 +108,31 @@ public class UtilResource implements UtilApi {
     }
 
     @Override
+    public Started exportTable(UtilTools.ExportTable request) {
+        return submit(new TaskSpec(
+                Kind.EXPORT_TABLE,
+                party(request.connectionId()),
+                null,
+                List.of(),
+                List.of(request.table()),
+                request.outputUrl(),
+                request.options()));
+    }
+
+    @Override
+    public Started importTable(UtilTools.ImportTable request) {
+        return submit(new TaskSpec(
+                Kind.IMPORT_TABLE,
+                party(request.connectionId()),
+                null,
+                List.of(),
+                List.of(),
+                null,
+                request.options(),
+                request.urls()));
+    }
+
+    @Override
     public TaskState getTask(UtilTools.GetTask request) {
         return service.worker().follow(request, CurrentCall.get().cancellation());
     }

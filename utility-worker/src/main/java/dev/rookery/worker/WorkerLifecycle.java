@@ -32,7 +32,7 @@ class WorkerLifecycle implements Lifecycle {
     WorkerLifecycle(Home home, SettingsStore settings, PathGuard paths, ProfileStore profiles) {
         this.home = home;
         this.settings = settings;
-        planner = new Planner(profiles, paths);
+        planner = new Planner(home, profiles, new Places(paths));
     }
 
     @Override

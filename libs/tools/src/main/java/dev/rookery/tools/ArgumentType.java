@@ -275,6 +275,9 @@ sealed interface ArgumentType {
 
         @Override
         public @Nullable Object read(Object json) {
+            if (json instanceof String one && item instanceof Wrapped) {
+                return read(List.of(one));
+            }
             if (!(json instanceof List<?> items)) {
                 return null;
             }

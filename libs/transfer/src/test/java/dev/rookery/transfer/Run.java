@@ -173,12 +173,12 @@ final class Run implements Monitor {
         onStage.accept(stage);
     }
 
-    private Attempt attempt() {
+    Attempt attempt() {
         cancellation = new Cancellation();
         return new Attempt(id, state, this, cancellation, Duration.ofSeconds(2), "");
     }
 
-    private static <T> T read(String text, Function<OptionReader, T> parse) {
+    static <T> T read(String text, Function<OptionReader, T> parse) {
         OptionReader reader = options(text);
         T options = parse.apply(reader);
         reader.finish();

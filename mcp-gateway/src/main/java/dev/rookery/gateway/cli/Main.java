@@ -35,6 +35,8 @@ public final class Main {
         commands.put("dump", DumpCommand.class);
         commands.put("load", LoadCommand.class);
         commands.put("copy", CopyCommand.class);
+        commands.put("export", ExportCommand.class);
+        commands.put("import", ImportCommand.class);
         commands.put("tasks", TasksCommand.class);
         commands.put("dashboard", DashboardCommand.class);
         commands.put("status", StatusCommand.class);

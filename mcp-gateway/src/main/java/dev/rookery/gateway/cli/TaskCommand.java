@@ -27,7 +27,7 @@ abstract class TaskCommand implements Callable<Integer> {
             names = {"-o", "--option"},
             paramLabel = "<name=value>",
             description =
-                    "An option of docs/transfer.md, as in -o threads=8 or -o excludeTables=shop.log,shop.cache. A value may be JSON.")
+                    "An option of docs/transfer.md or docs/export-import.md, as in -o threads=8 or -o excludeTables=shop.log,shop.cache. A value may be JSON.")
     private List<String> given = new ArrayList<>();
 
     @Option(names = "--detach", description = "Prints the task's id and returns. Without it, Ctrl-C cancels the task.")
@@ -100,8 +100,12 @@ abstract class TaskCommand implements Callable<Integer> {
     }
 
     private static JsonNode value(String name, String text) {
-        if ((name.startsWith("include") || name.startsWith("exclude")) && !text.startsWith("[")) {
+        if (name.matches("(in|ex)clude.*|columns|partitions") && !text.startsWith("[") && !text.startsWith("{")) {
             return Json.MAPPER.valueToTree(List.of(text.split(",")));
+        }
+        if (name.endsWith("TerminatedBy") && !text.startsWith("\"")) {
+            return Json.MAPPER.valueToTree(
+                    text.replace("\\t", "\t").replace("\\r", "\r").replace("\\n", "\n"));
         }
         try {
             return text.isBlank() ? Json.MAPPER.valueToTree(text) : Json.MAPPER.readTree(text);

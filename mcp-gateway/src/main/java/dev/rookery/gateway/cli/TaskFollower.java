@@ -55,6 +55,12 @@ final class TaskFollower {
                 bytes(result.bytes()),
                 result.seconds(),
                 result.warnings() == 0 ? "" : "; warnings: " + result.warnings());
+        if (requireNonNullElse(result.skipped(), 0L) + requireNonNullElse(result.deleted(), 0L) > 0) {
+            out.printf("Duplicates skipped: %,d. Rows replaced: %,d.%n", result.skipped(), result.deleted());
+        }
+        if (result.importOptions() != null && result.importOptions().has("columns")) {
+            out.println("The options that import it: " + result.importOptions());
+        }
         return 0;
     }
 

@@ -50,19 +50,35 @@ public record TaskState(
 
     public record Message(long seq, Instant time, MessageLevel level, String text) {}
 
-    /** It has the one of the first three that the call had. Bytes are uncompressed. Another service's task has details. */
+    /** It has the one of the first four that the call had. Bytes are uncompressed. Another service's task has details. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Result(
             @Nullable String outputUrl,
             @Nullable String url,
+            @Nullable List<String> urls,
             @Nullable String targetConnectionId,
             long rows,
             long bytes,
             int warnings,
             BigDecimal seconds,
+            @Nullable Long skipped,
+            @Nullable Long deleted,
+            @Nullable ObjectNode importOptions,
             @Nullable ObjectNode details) {
         public Result withDetails(@Nullable ObjectNode ofService) {
-            return new Result(outputUrl, url, targetConnectionId, rows, bytes, warnings, seconds, ofService);
+            return new Result(
+                    outputUrl,
+                    url,
+                    urls,
+                    targetConnectionId,
+                    rows,
+                    bytes,
+                    warnings,
+                    seconds,
+                    skipped,
+                    deleted,
+                    importOptions,
+                    ofService);
         }
     }
 }

@@ -5,7 +5,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.util.List;
 
-/** Dumps, loads and copies, as tasks that outlive their caller and their worker. */
+/** Dumps, loads, copies, exports and imports, as tasks that outlive their caller and their worker. */
 @Service("utility-worker")
 @Path(UtilApi.PATH)
 public interface UtilApi {
@@ -45,6 +45,14 @@ public interface UtilApi {
     @POST
     @Path("copy_tables")
     Started copyTables(UtilTools.CopyTables request);
+
+    @POST
+    @Path("export_table")
+    Started exportTable(UtilTools.ExportTable request);
+
+    @POST
+    @Path("import_table")
+    Started importTable(UtilTools.ImportTable request);
 
     @POST
     @Path("get_task")

@@ -128,6 +128,40 @@ public final class UtilTools {
             ObjectNode options) {}
 
     @Tool(
+            name = "util.export_table",
+            effect = Effect.DESTRUCTIVE,
+            doc = "Writes a table to a file; .csv has a header." + TASK)
+    public record ExportTable(
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
+
+            @Doc(value = "A table or view: t or s.t.", listed = false)
+            String table,
+
+            @Doc(value = "A new file; .gz and .zst are compressed.", listed = false)
+            Location outputUrl,
+
+            @Doc("where, dialect, overwrite") @Nullable ObjectNode options) {}
+
+    @Tool(
+            name = "util.import_table",
+            effect = Effect.DESTRUCTIVE,
+            doc = "Loads CSV or other files into an existing table." + TASK)
+    public record ImportTable(
+            @Doc(value = SOURCE, listed = false) ConnectionRef connectionId,
+
+            @Doc(value = "Files; * and ? match in their names.", listed = false)
+            List<Location> urls,
+
+            @Doc("schema, table, columns, dialect, dateFormat, skipDuplicates") @Nullable
+            ObjectNode options) {
+        public ImportTable {
+            if (urls.isEmpty()) {
+                throw new RookeryException(ErrorCode.INVALID_ARGUMENT, "`urls` is empty.", "Name at least one file.");
+            }
+        }
+    }
+
+    @Tool(
             name = "util.get_task",
             effect = Effect.READ_ONLY,
             doc =

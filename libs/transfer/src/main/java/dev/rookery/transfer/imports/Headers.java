@@ -73,6 +73,13 @@ final class Headers {
 
     /** @param notes hears of the lines that are passed over */
     Layout find(String start, List<String> notes) {
+        if (start.indexOf('\0') == 0 || start.indexOf('\0') == 1) {
+            throw file.fault(
+                    1,
+                    "",
+                    "the file holds NUL bytes, as UTF-16 does",
+                    "Set characterSet to utf16le or utf16, or save it as UTF-8.");
+        }
         int expected = byPosition.fields().size();
         Reading reading = ",;\t|"
                 .chars()
@@ -83,7 +90,7 @@ final class Headers {
                                 candidate -> candidate.names() == 0 && expected > 1 ? candidate.firstWidth() : 0))
                 .orElseThrow();
         if (reading.names() == 0) {
-            return withoutHeader(reading, start);
+            return withoutHeader(reading);
         }
         Sheet.Row header = reading.rows().get(reading.best());
         int skipRows = options.skipRows().orElse(0);
@@ -146,16 +153,9 @@ final class Headers {
     }
 
     /** Where every column takes text, an unknown header would load as well as any row. */
-    private Layout withoutHeader(Reading reading, String start) {
+    private Layout withoutHeader(Reading reading) {
         Optional<Sheet.Row> first =
                 reading.rows().stream().filter(row -> row.filled() > 0).findFirst();
-        if (start.indexOf('\0') >= 0 && start.indexOf('\0') < 4) {
-            throw file.fault(
-                    1,
-                    "",
-                    "the file holds NUL bytes, as UTF-16 does",
-                    "Set characterSet to utf16le or utf16, or save it as UTF-8.");
-        }
         if (first.isPresent() && options.skipRows().isEmpty() && !isSurelyData(first.get())) {
             if (first.get().cells().stream().anyMatch(Sheet::hasInvalidBytes)) {
                 throw unknownNames(first.get());

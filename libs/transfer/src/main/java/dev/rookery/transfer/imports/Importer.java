@@ -188,7 +188,8 @@ public final class Importer {
                 ? doubt.isEmpty()
                         ? "Nothing was loaded."
                         : doubt.replace(" too,", ",").strip()
-                : "Loaded so far: " + Names.list(loaded) + "; a rerun continues after them." + doubt;
+                : "Loaded so far: " + Names.list(loaded)
+                        + (failure.code() == ErrorCode.CONFLICT ? "." : "; a rerun continues after them.") + doubt;
         if (attempt.cancellation().isCancelled()) {
             attempt.info(account);
             return failure;

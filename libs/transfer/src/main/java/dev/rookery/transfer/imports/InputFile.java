@@ -39,8 +39,11 @@ public record InputFile(Storage storage, String stored, String name) {
                 .toList();
     }
 
-    public static RookeryException noMatch(Storage storage, String pattern) {
-        return new RookeryException(
+    public static List<InputFile> requireSome(List<InputFile> matches, Storage storage, String pattern) {
+        if (!matches.isEmpty()) {
+            return matches;
+        }
+        throw new RookeryException(
                 ErrorCode.NOT_FOUND,
                 "No file matches %s/%s, so nothing was loaded.".formatted(storage, pattern),
                 "Check the pattern; * and ? work in file names, not in folders.");
