@@ -195,7 +195,11 @@ class DeploymentTest {
 
         assertThat(version("unsaved")).isEqualTo("1.0.0");
         assertThat(folder.resolve("backups")).isEmptyDirectory();
-        assertThat(deploy(project, "1.1.0")).contains("upgraded");
+
+        server.execute("SET GLOBAL local_infile = ON", "DROP VIEW unsaved.v");
+        project.update("240", "DROP TABLE t; DROP TABLE t;").generate();
+        assertThatThrownBy(() -> deployWithBackup(project)).hasMessageContaining("restored to 1.0.0");
+        assertThat(server.column("SELECT a FROM unsaved.t")).containsExactly("1");
     }
 
     @Test
@@ -300,6 +304,25 @@ class DeploymentTest {
         rewrite(project.update("240", update).script("1.1.0"), text -> whole);
         deploy(project, "1.1.0");
         assertThat(server.column("SELECT a FROM foreign_.u")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aSchemaThatAFailedUpgradeEmptiedIsNotTakenForANewOne() {
+        Workshop project = small("emptied", "DROP TABLE t; DROP TABLE t;");
+        assertThatThrownBy(() -> deploy(project, "1.1.0")).hasMessageContaining("at 0.0.0");
+
+        assertThatThrownBy(() -> deploy(project, "1.1.0")).hasMessageContaining("half-deployed");
+    }
+
+    @Test
+    void aSchemaThatTheScriptRefusesIsNeverDropped() {
+        // The helper section stands in for a client that fills the schema after its state was read.
+        Workshop project = new Workshop(folder, "raced")
+                .develop("130", "CREATE TABLE theirs (a INT);")
+                .ship("1.0.0");
+
+        assertThatThrownBy(() -> deploy(project, "1.0.0")).hasMessageContainingAll("32100", "left as it is");
+        assertThat(server.column("SHOW TABLES FROM raced")).containsExactly("theirs");
     }
 
     @Test

@@ -192,6 +192,18 @@ class ProjectTest {
     }
 
     @Test
+    void aTableInASectionThatIsNeverDeployedIsRefused() {
+        Workshop shop = released();
+        rewrite(shop.project().developmentFile(), text -> text + "CREATE TABLE c (id INT);");
+        assertThatThrownBy(() -> shop.ship("1.1.0")).hasMessageContainingAll("Section 920", "never deployed");
+
+        rewrite(
+                shop.project().developmentFile(),
+                text -> text.replace("SELECT 1, 1, 1;", "SELECT 1, 1, 1; CREATE TABLE d (id INT);"));
+        assertThatThrownBy(() -> shop.release("1.2.0")).hasMessageContainingAll("Section 910", "would leave out");
+    }
+
+    @Test
     void layoutIsNoChangeAndAChangeCanBeDeclaredHarmless() {
         Workshop shop = released()
                 .develop(

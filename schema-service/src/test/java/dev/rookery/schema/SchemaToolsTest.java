@@ -128,6 +128,15 @@ class SchemaToolsTest {
     }
 
     @Test
+    void deployingIsOfferedOnlyWithTheDatabaseTools() {
+        try (StdioClient files = services.rookery().stdio("--functionGroups=msm")) {
+            assertThat(files.request("tools/list", Map.of()).await().at("/result/tools"))
+                    .hasSize(11)
+                    .noneMatch(tool -> tool.get("name").asString().equals("msm_deploy_schema"));
+        }
+    }
+
+    @Test
     void editsThatRaceAreAllKept() {
         Path file = new Workshop(allowed, "race").project().developmentFile();
         Workshop.rewrite(file, text -> text.replace("\n", "\r\n"));

@@ -30,7 +30,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -48,7 +47,6 @@ public final class Deployment {
     private final DeploymentScript script;
     private final Script statements;
     private final String schemaName;
-    private final Journal journal;
 
     /**
      * @param version null for the highest that has a script
@@ -85,7 +83,6 @@ public final class Deployment {
         schemaName =
                 new SchemaName(values.applyTo(project.settings().schemaName().text())).text();
         statements = Script.ofText(values.applyTo(script.text()), null, project.files()::allowed);
-        journal = new Journal(home, "deployment-" + md5(endpoint.uri().address() + "/" + schemaName) + ".json");
     }
 
     public Noted<String> run() {
@@ -97,18 +94,33 @@ public final class Deployment {
         }
         try (Crew crew = crew(new Cancellation())) {
             LiveSchema schema = new LiveSchema(crew.open(), schemaName);
-            lock(schema.session(), schemaLock());
-            return new Noted<>(deploy(schema), commentary.warnings());
+            LiveSchema.State before = lockAndRead(schema);
+            // An address does not tell servers apart: there are tunnels, and several names for one.
+            String server = schema.session().value("SELECT CONCAT_WS(':', @@hostname, @@port, @@datadir)");
+            Journal journal = new Journal(home, "deployment-" + md5(server + "/" + schemaName) + ".json");
+            return new Noted<>(deploy(schema, before, journal), commentary.warnings());
         }
     }
 
-    private String deploy(LiveSchema schema) {
+    private LiveSchema.State lockAndRead(LiveSchema schema) {
+        lock(schema.session(), schemaLock());
         // The server goes on with the statement of a service that was killed.
         lock(schema.session(), scriptLock());
-        schema.session().execute("DO RELEASE_LOCK(" + Names.literal(scriptLock()) + ")");
-        LiveSchema.State before = schema.read();
+        try {
+            schema.session().execute("DO RELEASE_LOCK(" + Names.literal(scriptLock()) + ")");
+            return schema.read();
+        } catch (RookeryException e) {
+            throw e.code() == ErrorCode.CONFLICT
+                    ? e
+                    : advised(
+                            e.failure().at("Cannot read " + schema),
+                            "Nothing was deployed. Remove the cause, then deploy again.");
+        }
+    }
+
+    private String deploy(LiveSchema schema, LiveSchema.State before, Journal journal) {
         Version target = script.version();
-        Optional<Version> current = startingVersion(schema, before);
+        Optional<Version> current = startingVersion(schema, before, journal.read());
         if (before.isAt(target)) {
             journal.clear();
             return "The schema %s is already at version %s: no changes.".formatted(schema, target);
@@ -122,33 +134,28 @@ public final class Deployment {
                 backup == null ? null : backup.folder().toString());
         journal.write(entry);
 
-        Optional<Stop> stop = runScript(schema);
+        Recovery recovery = new Recovery(schema, before, backup, journal, entry);
+        Optional<ScriptRun.Stop> stop = runScript();
         if (stop.isPresent()) {
-            Failure cause = stop.get().cause();
-            String outcome = recover(schema, before, stop.get().onlyPrepared(), backup, entry);
-            throw new RookeryException(new Failure(
-                    cause.code(),
-                    cause.problem(),
-                    String.join(" ", outcome, String.join(" ", commentary.warnings()))
-                            .strip(),
-                    cause.serverError(),
-                    null));
+            commentary.step("Cleaning up");
+            String outcome = recovery.after(stop.get(), scriptLock());
+            throw advised(stop.get().cause(), (outcome + " " + String.join(" ", commentary.warnings())).strip());
         }
-        finish(backup);
+        recovery.discard();
         return current.map(old -> "The schema %s was upgraded from version %s to %s.".formatted(schema, old, target))
                 .orElseGet(() -> "The schema %s was created at version %s.".formatted(schema, target));
     }
 
     /** Empty where the schema is to be created. */
-    private Optional<Version> startingVersion(LiveSchema schema, LiveSchema.State state) {
-        Optional<Journal.Entry> unfinished = journal.read();
-        boolean halfRestored = unfinished
-                .filter(entry -> entry.restoring() && entry.hasBackup())
-                .isPresent();
-        if (state.isBlank() && !halfRestored) {
+    private Optional<Version> startingVersion(
+            LiveSchema schema, LiveSchema.State state, Optional<Journal.Entry> unfinished) {
+        // An upgrade or a restore that broke off may have dropped every table.
+        boolean emptied = state.isAt(Version.IN_PROGRESS)
+                && unfinished.map(Journal.Entry::from).isPresent();
+        if (state.isBlank() && !emptied) {
             return Optional.empty();
         }
-        if (state.isBlank() || state.isAt(Version.IN_PROGRESS)) {
+        if (state.isAt(Version.IN_PROGRESS)) {
             throw new RookeryException(
                     ErrorCode.CONFLICT,
                     "The schema %s is half-deployed (version 0.0.0). %s"
@@ -160,7 +167,7 @@ public final class Deployment {
                                                             ? " while the backup was being restored."
                                                             : "."))
                                             .orElse("A deployment broke off, or a client is running its script now.")),
-                    repair(schema, unfinished));
+                    Recovery.advice(schema, unfinished));
         }
         Version current = state.version()
                 .orElseThrow(() -> new RookeryException(
@@ -168,7 +175,7 @@ public final class Deployment {
                         "The schema %s is not managed: it has objects, but no view %s."
                                 .formatted(schema, VersionView.NAME),
                         "Deploy elsewhere or, if it equals a release, say which in that schema: "
-                                + markAs("<major>, <minor>, <patch>")));
+                                + Recovery.markAs("<major>, <minor>, <patch>")));
         if (current.isAfter(script.version())) {
             throw new RookeryException(
                     ErrorCode.CONFLICT,
@@ -193,111 +200,27 @@ public final class Deployment {
                     commentary,
                     call.cancellation());
         } catch (RookeryException e) {
-            throw new RookeryException(
-                    e.failure().at("Nothing was deployed, as there is no backup to fall back on"), e);
+            call.cancellation().throwIfCancelled();
+            throw advised(
+                    e.failure().at("Nothing was deployed, as the backup failed or could not be loaded back"),
+                    e.failure().advice() + " Or deploy without backup.");
         }
     }
 
-    private record Stop(Failure cause, boolean onlyPrepared) {}
-
-    private Optional<Stop> runScript(LiveSchema schema) {
-        boolean onlyPrepared = true;
+    private Optional<ScriptRun.Stop> runScript() {
         try (Crew crew = crew(call.cancellation())) {
             Session session = crew.open();
             lock(session, scriptLock());
-            ScriptRun run = new ScriptRun(session, script.name(), commentary, call.cancellation());
-            Optional<Failure> failure = run.run(statements);
-            onlyPrepared = run.onlyPrepared();
-            if (failure.isPresent()) {
-                return Optional.of(new Stop(failure.get(), onlyPrepared));
-            }
-            if (!schema.read().isAt(script.version())) {
-                throw new RookeryException(
-                        ErrorCode.CONFLICT,
-                        "%s ran to its end, but did not set the version to %s."
-                                .formatted(script.name(), script.version()),
-                        "");
-            }
-            return Optional.empty();
-        } catch (RookeryException e) {
-            return Optional.of(new Stop(e.failure(), onlyPrepared));
+            return new ScriptRun(new LiveSchema(session, schemaName), script, commentary, call.cancellation())
+                    .run(statements);
+        } catch (RookeryException notStarted) {
+            return Optional.of(new ScriptRun.Stop(notStarted.failure(), true));
         }
     }
 
-    /** Undoes what can be undone, and says how the schema is left. */
-    private String recover(
-            LiveSchema schema,
-            LiveSchema.State before,
-            boolean onlyPrepared,
-            @Nullable Backup backup,
-            Journal.Entry entry) {
-        Journal.Entry last = entry;
-        try {
-            commentary.step("Cleaning up");
-            // Its lock goes when the script's session has stopped and rolled back.
-            if (!Crew.lock(schema.session(), scriptLock(), Session.LOCK_WAIT_SECONDS)) {
-                throw new RookeryException(
-                        ErrorCode.TIMED_OUT, "The server is still running the script's last statement.", "");
-            }
-            if (!before.exists()) {
-                schema.drop();
-                finish(backup);
-                return "The schema %s, which this call had created, was dropped.".formatted(schema);
-            }
-            LiveSchema.State now = schema.read();
-            if (before.isBlank() || (onlyPrepared && now.version().equals(before.version()))) {
-                Set<Object> earlier = Set.copyOf(before.objects());
-                schema.dropObjects(object -> !earlier.contains(object)
-                        && (before.isBlank() || object.name().startsWith("msm_")));
-                finish(backup);
-                return "The schema %s is as it was before, %s."
-                        .formatted(schema, before.isBlank() ? "empty" : "at " + entry.from());
-            }
-            if (backup == null) {
-                return "There was no backup, so the schema %s is left as it is, at %s. %s"
-                        .formatted(
-                                schema,
-                                now.version().map(Version::toString).orElse("no version"),
-                                repair(schema, Optional.of(entry)));
-            }
-            last = entry.whileRestoring();
-            journal.write(last);
-            backup.restore();
-            finish(backup);
-            return "The schema %s was restored to %s from the backup. What was written to it since the backup is lost; changes to roles and grants stay."
-                    .formatted(schema, entry.from());
-        } catch (RookeryException e) {
-            return "Cleaning up failed too, so the schema %s may be half-deployed: %s. %s"
-                    .formatted(
-                            schema, e.failure().problem().replaceFirst("\\.$", ""), repair(schema, Optional.of(last)));
-        }
-    }
-
-    private void finish(@Nullable Backup backup) {
-        journal.clear();
-        if (backup != null) {
-            backup.delete();
-        }
-    }
-
-    private String repair(LiveSchema schema, Optional<Journal.Entry> unfinished) {
-        if (unfinished.filter(Journal.Entry::hasBackup).isPresent()) {
-            return "The backup is kept in %s. To go back to it, move it to an allowed folder, run DROP SCHEMA %s, and load it with util.load_dump."
-                    .formatted(unfinished.get().backup(), schema);
-        }
-        if (unfinished.filter(entry -> entry.from() == null).isPresent()) {
-            return "Run DROP SCHEMA %s, then deploy again.".formatted(schema);
-        }
-        return "Restore it from a dump of your own, or bring its tables to one release by hand and say which in that schema: "
-                + markAs(unfinished
-                        .map(Journal.Entry::from)
-                        .orElse("<major>.<minor>.<patch>")
-                        .replace(".", ", "))
-                + " Then deploy again.";
-    }
-
-    private static String markAs(String numbers) {
-        return VersionView.create(Version.IN_PROGRESS).replace('\n', ' ').replace("0, 0, 0", numbers) + ";";
+    /** The advice of a transfer speaks of tasks and options, which a deployment does not have. */
+    private static RookeryException advised(Failure cause, String advice) {
+        return new RookeryException(new Failure(cause.code(), cause.problem(), advice, cause.serverError(), null));
     }
 
     /** The name that MariaDB Shell uses, so that the two keep each other out. */

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** A schema on a server, seen through the session that holds the deployment lock. */
+/** A schema on a server, seen through one of a deployment's sessions. */
 record LiveSchema(Session session, String name) {
     private static final int UNKNOWN_SCHEMA = 1049;
 
@@ -73,7 +73,8 @@ record LiveSchema(Session session, String name) {
         return Names.quote(name);
     }
 
-    private Version version() {
+    /** What the version view shows. */
+    Version version() {
         List<Row> rows = session.query("SELECT CONCAT_WS('.', `major`, `minor`, `patch`) FROM "
                 + versionView().quoted() + " LIMIT 2");
         String text = rows.size() == 1 ? rows.getFirst().text(0) : "";

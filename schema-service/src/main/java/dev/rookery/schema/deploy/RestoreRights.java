@@ -37,7 +37,7 @@ final class RestoreRights {
             throw new RookeryException(
                     ErrorCode.BAD_CONFIGURATION,
                     "The account could not restore %s: it lacks %s.".formatted(schema, String.join("; ", missing)),
-                    "Grant that, or deploy with another account or without backup.");
+                    "Grant that.");
         }
     }
 

@@ -6,6 +6,7 @@ import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.schema.project.DeploymentScript;
 import dev.rookery.schema.script.Statement;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
@@ -16,47 +17,66 @@ import dev.rookery.sql.script.ScriptStatement;
 import dev.rookery.transfer.server.Session;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs a deployment script on one session, up to its first error. */
 final class ScriptRun {
     private static final int HEAD_BYTES = 400;
     private static final int SHOWN_CHARACTERS = 120;
+    private static final Set<Integer> REFUSALS = Set.of(32100, 32101, 32102);
 
+    private final LiveSchema schema;
     private final Session session;
     private final Syntax syntax;
-    private final String name;
+    private final DeploymentScript script;
     private final Commentary commentary;
     private final Cancellation cancellation;
     private boolean onlyPrepared = true;
 
-    ScriptRun(Session session, String name, Commentary commentary, Cancellation cancellation) {
-        this.session = session;
+    /** @param onlyPrepared nothing ran but settings and the deployment's own routines, which mark the version view before they change more */
+    record Stop(Failure cause, boolean onlyPrepared) {
+        /** Whether the script's own check of the schema ended it. */
+        boolean isRefusal() {
+            return cause.serverError() != null
+                    && REFUSALS.contains(cause.serverError().errorCode());
+        }
+    }
+
+    ScriptRun(LiveSchema schema, DeploymentScript script, Commentary commentary, Cancellation cancellation) {
+        this.schema = schema;
+        session = schema.session();
         syntax = Syntax.of(session.version().mariaDb() ? Dialect.MARIADB : Dialect.MYSQL);
-        this.name = name;
+        this.script = script;
         this.commentary = commentary;
         this.cancellation = cancellation;
     }
 
-    /** Returns why the script stopped, if it did. */
-    Optional<Failure> run(Script script) {
-        try (ScriptReader reader = script.open(syntax)) {
+    /**
+     * Empty if the schema has reached the script's version.
+     *
+     * @param statements the script, with its placeholders filled
+     */
+    Optional<Stop> run(Script statements) {
+        try (ScriptReader reader = statements.open(syntax)) {
             session.execute("SET NAMES utf8mb4, sql_mode = DEFAULT");
             for (ScriptStatement statement = reader.next(); statement != null; statement = reader.next()) {
                 cancellation.throwIfCancelled();
                 runOne(statement);
             }
+            if (!schema.version().equals(script.version())) {
+                throw new RookeryException(
+                        ErrorCode.CONFLICT,
+                        "%s ran to its end, but did not set the version to %s."
+                                .formatted(script.name(), script.version()),
+                        "");
+            }
             return Optional.empty();
         } catch (RookeryException e) {
             // After a cancel the session is killed, and fails in any number of ways.
-            return Optional.of(
-                    cancellation.isCancelled() ? Cancellation.failure().failure() : e.failure());
+            return Optional.of(new Stop(
+                    cancellation.isCancelled() ? Cancellation.failure().failure() : e.failure(), onlyPrepared));
         }
-    }
-
-    /** Whether nothing ran but settings and the deployment's own routines. Those mark the version view before they change more. */
-    boolean onlyPrepared() {
-        return onlyPrepared;
     }
 
     private void runOne(ScriptStatement located) {
@@ -79,7 +99,7 @@ final class ScriptRun {
             throw new RookeryException(
                     e.failure()
                             .at(("Line %d of %s (%." + SHOWN_CHARACTERS + "s) failed%s")
-                                    .formatted(located.line(), name, shown, step(e))),
+                                    .formatted(located.line(), script.name(), shown, step(e))),
                     e);
         }
     }

@@ -37,7 +37,9 @@ public final class Release {
         String development = VersionView.write(files.script(project.developmentFile()), next);
         SectionedScript expanded = files.expandedScript(project.developmentFile());
         for (Section section : expanded.sections()) {
-            if (isTitle(section) && !section.isEmpty()) {
+            if (isTitle(section)
+                    ? !section.isEmpty()
+                    : VersionView.isStamp(section) && !new Statements(project).isFrame(section)) {
                 throw misplaced(section, expanded);
             }
         }
@@ -128,8 +130,8 @@ public final class Release {
     private static RookeryException misplaced(Section section, SectionedScript script) {
         return new RookeryException(
                 ErrorCode.INVALID_ARGUMENT,
-                "Line %d of %s has SQL in section %s, which is not released."
-                        .formatted(section.sql().statements().getFirst().line(), script.name(), section.number()),
+                "Section %s of %s, from line %d, has SQL that a release would leave out."
+                        .formatted(section.number(), script.name(), section.line()),
                 "Move it to the section that it belongs in.");
     }
 }

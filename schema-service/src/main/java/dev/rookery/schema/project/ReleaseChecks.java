@@ -135,12 +135,20 @@ final class ReleaseChecks {
         for (Section section : script.sections()) {
             SectionId.of(section.number())
                     .filter(deployed::contains)
-                    .ifPresentOrElse(id -> checkBody(script, section, id), () -> {
-                        if (!statements.isFrame(section)) {
-                            warnings.add("Section %s of %s has SQL, and is never deployed."
-                                    .formatted(section.number(), script.name()));
-                        }
-                    });
+                    .ifPresentOrElse(id -> checkBody(script, section, id), () -> checkUndeployed(script, section));
+        }
+    }
+
+    private void checkUndeployed(SectionedScript script, Section section) {
+        boolean definesTables = statements.of(section).stream()
+                .flatMap(statement -> Stream.of("CREATE", "ALTER").flatMap(verb -> statement.subjectsOf(verb).stream()))
+                .anyMatch(subject -> subject.kind().equals("TABLE"));
+        if (definesTables && !section.number().equals(SectionId.OBSOLETE.number())) {
+            errors.add(
+                    "Section %s of %s creates or alters a table, and is never deployed. Tables belong in section 140, and their changes in 240."
+                            .formatted(section.number(), script.name()));
+        } else if (!statements.isFrame(section)) {
+            warnings.add("Section %s of %s has SQL, and is never deployed.".formatted(section.number(), script.name()));
         }
     }
 
