@@ -15,6 +15,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -80,6 +81,18 @@ public final class Home {
     public Path subfolder(String name) throws IOException {
         create();
         return Files.createDirectories(file(name));
+    }
+
+    /** Makes an empty file of mode 0600, unless it exists. */
+    public static void touch(Path file) throws IOException {
+        Set<StandardOpenOption> create = Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        (POSIX
+                        ? Files.newByteChannel(
+                                file,
+                                create,
+                                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))
+                        : Files.newByteChannel(file, create))
+                .close();
     }
 
     /** Runs a read-modify-write with all other writers, of any process, kept out. Reentrant. */

@@ -56,7 +56,11 @@ public final class Literals {
     }
 
     private String rewrite() {
-        for (TokenType type = lexer.nextCode(); type != TokenType.END; type = lexer.nextCode()) {
+        for (TokenType type = lexer.next(); type != TokenType.END; type = lexer.next()) {
+            // The marks of a versioned comment stay, since the server's version decides whether its content ran.
+            if (type.isComment() && type != TokenType.CODE_START && type != TokenType.CODE_END) {
+                continue;
+            }
             if (length > LONGEST) {
                 return new String(out, 0, LONGEST, UTF_8) + CUT;
             }
@@ -76,6 +80,7 @@ public final class Literals {
     private boolean accept(TokenType type) {
         if (failed
                 && previous == TokenType.END
+                && type != TokenType.CODE_START
                 && type != TokenType.OPEN
                 && !isAny(VERBS, lexer.start(), lexer.end())) {
             // Such as a row of data that a script's author took for part of a statement.
@@ -83,7 +88,7 @@ public final class Literals {
         }
         switch (type) {
             case UNCLOSED -> {
-                length = afterFirstString < 0 ? length : afterFirstString;
+                length = failed && afterFirstString >= 0 ? afterFirstString : length;
                 return false;
             }
             case STRING, NATIONAL_STRING -> {
@@ -97,7 +102,7 @@ public final class Literals {
             case AT_NAME -> literalIf("'\"".indexOf(at(lexer.start() + 1)) >= 0);
             case INVALID -> {
                 // Typographic quotes: ClickHouse reads them as such, and elsewhere they were meant so.
-                if (opensCurlyQuote(lexer.start())) {
+                if (isCurlyQuote(lexer.start()) && (failed || !skipCurlyQuoted())) {
                     return false;
                 }
                 literalIf(lexer.end() - lexer.start() > 1);
@@ -115,7 +120,7 @@ public final class Literals {
 
     private boolean word() {
         int start = lexer.start();
-        if (failed && opensCurlyQuote(start)) {
+        if (failed && isCurlyQuote(start)) {
             return false;
         }
         inserts |= previous == TokenType.END && lexer.is("INSERT");
@@ -148,8 +153,19 @@ public final class Literals {
                 && !isAny(BEFORE_NAME, previousStart, previousEnd);
     }
 
-    private boolean opensCurlyQuote(int start) {
+    private boolean isCurlyQuote(int start) {
         return at(start) == 0xE2 && at(start + 1) == 0x80 && at(start + 2) >= 0x98 && at(start + 2) <= 0x9F;
+    }
+
+    /** Makes the token reach to the closing mark, whose last byte is one higher. False if there is none. */
+    private boolean skipCurlyQuoted() {
+        for (int end = lexer.start() + 3; end < sql.length; end++) {
+            if (isCurlyQuote(end) && at(end + 2) == at(lexer.start() + 2) + 1) {
+                lexer.moveTo(end + 3);
+                return true;
+            }
+        }
+        return false;
     }
 
     private void literalIf(boolean isLiteral) {

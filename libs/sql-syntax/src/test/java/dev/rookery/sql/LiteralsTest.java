@@ -22,13 +22,14 @@ class LiteralsTest {
     @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
             MARIADB    => SELECT a,  `b c` FROM t1 WHERE x = 'it\\'s' AND y>-1.5e3 # why => SELECT a, `b c` FROM t1 WHERE x = ? AND y>-?
             MARIADB    => SELECT "text", N'n', x'1F', 0x1F, b'01', 1st, @v, @@sql_mode   => SELECT ?, ?, ?, ?, ?, 1st, @v, @@sql_mode
-            MARIADB    => /*!40101 DROP TABLE t */ /* secret */                          => DROP TABLE t
+            MARIADB    => /*!40101 DROP TABLE t */ /* secret */                          => /*!40101 DROP TABLE t */
             MYSQL      => CREATE USER 'a'@'h' IDENTIFIED BY 'pw'                         => CREATE USER ?? IDENTIFIED BY ?
             POSTGRESQL => SELECT "Col", E'a\\'b', $t$x'y$t$, $1, 1_000, 'a\\' FROM t     => SELECT "Col", E?, ?, $1, ??, ? FROM t
             SQLITE     => SELECT t."a", [b] FROM "t" WHERE c = "alice" OR d = 0X1F       => SELECT t."a", [b] FROM "t" WHERE c = ? OR d = ?
             SQLSERVER  => SELECT [a], N'x', $12.5 FROM dbo.t WHERE @p = 1DELETE u        => SELECT [a], N?, $? FROM dbo.t WHERE @p = ?DELETE u
             CLICKHOUSE => INSERT INTO t FORMAT CSV alice,bob                             => INSERT INTO t FORMAT CSV …
-            CLICKHOUSE => SELECT $$x$$, 0b101 FROM t WHERE a = ‘alice’                   => SELECT ?, ?? FROM t WHERE a = …
+            CLICKHOUSE => SELECT $$x$$, 0b101 FROM t WHERE a = ‘it's’ OR b               => SELECT ?, ?? FROM t WHERE a = ? OR b
+            SQLITE     => SELECT 'a', pin FROM cards /* open                             => SELECT ?, pin FROM cards …
             """)
     void namesStayAndValuesGo(Dialect dialect, String sql, String logged) {
         assertThat(bare(dialect, sql, false)).isEqualTo(logged);

@@ -151,6 +151,7 @@ final class AuditFiles {
                 : files.lastKey() + (files.lastEntry().getValue().toFile().length() < terms.fileBytes() ? 0 : 1);
         String digits = Long.toString(number);
         Path path = folder.resolve("0".repeat(Math.max(0, 6 - digits.length())) + digits + ".jsonl");
+        Home.touch(path);
         OutputStream stream = new FileOutputStream(path.toFile(), true);
         Open opened = new Open(
                 path, Files.readAttributes(path, BasicFileAttributes.class).fileKey(), stream);

@@ -42,7 +42,7 @@ public final class HttpTransport {
                     "Tokens and data will cross the network in clear. Pass --sslCertfile and --sslKeyfile, or put a TLS proxy in front.");
         }
         Door door = door(gateway, home, settings.access());
-        Secret metricsToken = home.token(HttpSettings.METRICS_TOKEN_FILE);
+        Secret metricsToken = metricsToken(home);
         ToolMetrics metrics = new ToolMetrics(gateway::openConnections);
         gateway.recorder().alsoTell(metrics::count);
         ClientAddress clients = new ClientAddress(settings.trustedProxies());
@@ -67,6 +67,16 @@ public final class HttpTransport {
 
     public static String url(boolean tls, String host, int port) {
         return "%s://%s:%d%s".formatted(tls ? "https" : "http", AcceptedHosts.inUrl(host), port, HttpSettings.PATH);
+    }
+
+    /** A home that is mounted read-only still serves. */
+    private static Secret metricsToken(Home home) {
+        try {
+            return home.token(HttpSettings.METRICS_TOKEN_FILE);
+        } catch (RookeryException e) {
+            LOG.warning("There is no token for the metrics: " + e.failure().problem());
+            return Secret.random();
+        }
     }
 
     private static Door door(Gateway gateway, Home home, HttpSettings.Access access) {

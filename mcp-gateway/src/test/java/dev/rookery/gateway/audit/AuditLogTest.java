@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +88,8 @@ class AuditLogTest {
         call(gateway, TENANT, "t.300");
 
         assertThat(files()).hasSize(3);
+        assertThat(Files.getPosixFilePermissions(files().getLast()))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         assertThat(tools(30))
                 .isEqualTo(
                         IntStream.rangeClosed(271, 300).mapToObj(i -> "t." + i).toList());
