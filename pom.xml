@@ -35,6 +35,8 @@
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- scripts/test names the launcher's build, and tests then start their processes from it. -->
+    <test.build/>
     <helidon.version>4.1.7</helidon.version>
   </properties>
 
@@ -402,6 +404,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <systemPropertyVariables>
+              <rookery.built>${test.build}</rookery.built>
               <rookery.root>${maven.multiModuleProjectDirectory}</rookery.root>
             </systemPropertyVariables>
             <properties>

@@ -83,7 +83,7 @@ class PackagingTest {
         Path classes = bench.allowed.resolve("classes.txt");
         try (StdioClient agent = bench.services
                 .rookery()
-                .withVariable("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=" + classes)
+                .withVariable("_JAVA_OPTIONS", "-Xlog:class+load:file=" + classes)
                 .stdio()) {
             assertThat(agent.request("tools/list", Map.of()).await().findValuesAsString("name"))
                     .filteredOn(name -> name.startsWith("sandbox_"))

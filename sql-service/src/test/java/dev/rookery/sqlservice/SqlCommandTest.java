@@ -92,7 +92,7 @@ class SqlCommandTest {
     void theGatewayListsItsToolsWithoutLoadingTheParser() throws IOException {
         Path loaded = folder.resolve("classes.log");
         try (StdioClient agent = rookery()
-                .withVariable("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=" + loaded)
+                .withVariable("_JAVA_OPTIONS", "-Xlog:class+load:file=" + loaded)
                 .stdio()) {
             assertThat(agent.request("tools/list", Map.of()).await().toString()).contains("sql_check");
         }

@@ -12,11 +12,21 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Where scripts/test installs the programs that tests need. A missing one fails the test. */
 public final class TestPrograms {
     private TestPrograms() {}
+
+    /**
+     * The JVM arguments of a program in the launcher's build, whose start-up cache makes each start several times
+     * cheaper. Empty unless the build is named as current, as scripts/test does; then the test's class path serves.
+     */
+    static Optional<Path> builtArguments(String program) {
+        String build = System.getProperty("rookery.built", "");
+        return build.isEmpty() ? Optional.empty() : Optional.of(Path.of(build, program + ".args"));
+    }
 
     /** The top folder of the checkout. */
     public static Path projectRoot() {

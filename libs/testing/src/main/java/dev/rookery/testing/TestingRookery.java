@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,18 +19,22 @@ public record TestingRookery(List<String> command, Path home, Map<String, String
 
     /** Runs the classes under test, in a far time zone. The gateway must be on the test's class path. */
     public static TestingRookery in(Path home) {
-        List<String> java = List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
+        List<String> java = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        java.addAll(TestPrograms.builtArguments("gateway")
+                .map(file -> List.of("@" + file))
+                .orElse(List.of(
+                        "-XX:+UseSerialGC",
+                        "-Djdk.console=java.base",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"))));
+        java.addAll(List.of(
                 "-XX:TieredStopAtLevel=1",
                 "-Xmx256m",
                 "-Duser.timezone=Pacific/Kiritimati",
-                "-Djdk.console=java.base",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "dev.rookery.gateway.cli.Main");
-        return new TestingRookery(java, home, Map.of());
+                "dev.rookery.gateway.cli.Main"));
+        return new TestingRookery(List.copyOf(java), home, Map.of());
     }
 
     /** Runs the checkout's launcher, as users do. It builds first if it must. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -46,8 +47,14 @@ public final class TestingServices implements AutoCloseable {
         Path build = folder.resolve(name);
         List<String> arguments = new ArrayList<>(JVM_OPTIONS);
         arguments.addAll(List.of(hostOptions));
-        arguments.add("-cp \"" + System.getProperty("java.class.path").replace("\\", "\\\\") + "\"");
         try {
+            Optional<Path> built = TestPrograms.builtArguments("service-host");
+            arguments.addAll(
+                    0,
+                    built.isPresent()
+                            ? Files.readAllLines(built.get())
+                            : List.of("-cp \""
+                                    + System.getProperty("java.class.path").replace("\\", "\\\\") + "\""));
             Files.write(Files.createDirectories(build).resolve("service-host.args"), arguments);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
