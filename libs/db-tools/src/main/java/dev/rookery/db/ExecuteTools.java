@@ -10,6 +10,7 @@ import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.tool.Default;
 import dev.rookery.contracts.tool.Doc;
+import dev.rookery.contracts.tool.LongText;
 import dev.rookery.contracts.tool.Range;
 import dev.rookery.contracts.tool.Tool;
 import dev.rookery.db.connection.Databases;
@@ -41,7 +42,10 @@ final class ExecuteTools {
                             + " Decimals and integers beyond 2^53 come as strings, binary as hex.")
     record ExecuteSql(
             @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
-            @Doc(value = "One statement.", listed = false) String sql,
+
+            @Doc(value = "One statement.", listed = false) @LongText
+            String sql,
+
             @Doc(Docs.PARAMS) @Nullable List<Object> params,
 
             @Doc("Rows per page of a SELECT without its own LIMIT. It also raises the size caps.")
@@ -76,7 +80,7 @@ final class ExecuteTools {
     record ExecuteSqlScript(
             @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
 
-            @Doc(value = "The script.", listed = false) @Nullable
+            @Doc(value = "The script.", listed = false) @LongText @Nullable
             String sqlScript,
 
             @Doc("Or a UTF-8 script under an allowed path.") @Nullable

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rookery.access.Settings;
 import dev.rookery.contracts.tool.Default;
 import dev.rookery.contracts.tool.Doc;
+import dev.rookery.contracts.tool.LongText;
 import dev.rookery.contracts.tool.Range;
 import dev.rookery.contracts.tool.Tool;
 import dev.rookery.db.connection.Databases;
@@ -34,7 +35,10 @@ final class QueryTools {
             doc = "Runs one SQL read, outside any transaction of yours. Prefer it to db.execute_sql for reading.")
     record Query(
             @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
-            @Doc(value = "One statement.", listed = false) String sql,
+
+            @Doc(value = "One statement.", listed = false) @LongText
+            String sql,
+
             @Doc(Docs.PARAMS) @Nullable List<Object> params,
 
             @Doc(value = Docs.SCHEMA, listed = false) @Nullable
@@ -77,7 +81,9 @@ final class QueryTools {
     @Tool(name = "db.explain", effect = READ_ONLY, doc = "Shows a statement's plan.")
     record Explain(
             @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
-            @Doc("One statement, without EXPLAIN.") String sql,
+
+            @Doc("One statement, without EXPLAIN.") @LongText
+            String sql,
 
             @Doc("Run it, to measure. Only for a read.") @Default("false")
             boolean analyze,

@@ -9,6 +9,7 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.tool.Default;
 import dev.rookery.contracts.tool.Doc;
+import dev.rookery.contracts.tool.LongText;
 import dev.rookery.contracts.tool.Range;
 import dev.rookery.contracts.tool.Tool;
 import dev.rookery.db.connection.Databases;
@@ -103,7 +104,9 @@ final class StoreTools {
     record Command(
             @Doc(value = Docs.CONNECTION, listed = false) String connectionId,
             @Doc("One word, such as HGETALL.") String command,
-            @Doc("Each is sent as it is.") @Nullable List<String> args,
+
+            @Doc("Each is sent as it is.") @LongText @Nullable
+            List<String> args,
 
             @Doc(Docs.TIMEOUT) @Range(min = 1) @Default("30")
             int timeout,

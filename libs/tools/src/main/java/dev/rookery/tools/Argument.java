@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rookery.contracts.tool.Default;
 import dev.rookery.contracts.tool.Doc;
+import dev.rookery.contracts.tool.LongText;
 import dev.rookery.contracts.tool.Range;
 import java.lang.reflect.RecordComponent;
 import java.util.Locale;
@@ -23,7 +24,10 @@ record Argument(
     static Argument of(RecordComponent component) {
         String name = String.join("_", WORD_START.split(component.getName())).toLowerCase(Locale.ROOT);
         Doc doc = requireNonNull(component.getAnnotation(Doc.class), () -> component + " needs @Doc");
-        ArgumentType type = ArgumentType.of(component.getGenericType(), component.getAnnotation(Range.class));
+        ArgumentType type = ArgumentType.of(
+                component.getGenericType(),
+                component.getAnnotation(Range.class),
+                component.isAnnotationPresent(LongText.class));
         Default fallback = component.getAnnotation(Default.class);
         if (fallback != null) {
             return new Argument(

@@ -24,6 +24,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A Java type that a tool's argument may have: its JSON Schema, and how a JSON value becomes it. */
 sealed interface ArgumentType {
+    int LONGEST_NAME = 4096;
+    int MOST_ITEMS = 100_000;
+
     /** Keeps to the part of JSON Schema that every client takes: no references, no type lists, no combinators at the root. */
     ObjectNode schema();
 
@@ -34,9 +37,9 @@ sealed interface ArgumentType {
     @Nullable
     Object read(Object json);
 
-    static ArgumentType of(Type type, @Nullable Range range) {
+    static ArgumentType of(Type type, @Nullable Range range, boolean longText) {
         if (type == String.class) {
-            return new Text();
+            return new Text(longText ? Integer.MAX_VALUE : LONGEST_NAME);
         }
         if (type == ObjectNode.class || type == ArrayNode.class) {
             return new Tree(type == ArrayNode.class);
@@ -66,7 +69,7 @@ sealed interface ArgumentType {
         }
         if (type instanceof ParameterizedType list && list.getRawType() == List.class) {
             Type item = list.getActualTypeArguments()[0];
-            return item == Object.class ? new Scalars() : new ListOf(of(item, range));
+            return item == Object.class ? new Scalars() : new ListOf(of(item, range, longText));
         }
         throw new IllegalArgumentException("A tool's argument cannot be a " + type);
     }
@@ -109,7 +112,7 @@ sealed interface ArgumentType {
         }
     }
 
-    record Text() implements ArgumentType {
+    record Text(int longest) implements ArgumentType {
         @Override
         public ObjectNode schema() {
             return typed("string");
@@ -117,12 +120,12 @@ sealed interface ArgumentType {
 
         @Override
         public String expectation() {
-            return "a string of whole Unicode characters";
+            return "a string of " + (longest == LONGEST_NAME ? "up to 4,096 " : "") + "whole Unicode characters";
         }
 
         @Override
         public @Nullable Object read(Object json) {
-            return json instanceof String text && isUnicode(text) ? json : null;
+            return json instanceof String text && text.length() <= longest && isUnicode(text) ? json : null;
         }
     }
 
@@ -139,7 +142,10 @@ sealed interface ArgumentType {
 
         @Override
         public @Nullable Object read(Object json) {
-            return json instanceof String path && !path.isBlank() && path.length() <= 4096 && path.indexOf('\0') < 0
+            return json instanceof String path
+                            && !path.isBlank()
+                            && path.length() <= LONGEST_NAME
+                            && path.indexOf('\0') < 0
                     ? UserPaths.absolute(path)
                     : null;
         }
@@ -154,7 +160,9 @@ sealed interface ArgumentType {
 
         @Override
         public @Nullable Object read(Object json) {
-            return json instanceof String text && !text.isBlank() && text.length() <= 4096 ? wrap.apply(text) : null;
+            return json instanceof String text && !text.isBlank() && text.length() <= LONGEST_NAME
+                    ? wrap.apply(text)
+                    : null;
         }
     }
 
@@ -270,7 +278,7 @@ sealed interface ArgumentType {
 
         @Override
         public String expectation() {
-            return "an array, each item " + item.expectation();
+            return "an array of up to 100,000 items, each " + item.expectation();
         }
 
         @Override
@@ -278,7 +286,7 @@ sealed interface ArgumentType {
             if (json instanceof String one && item instanceof Wrapped) {
                 return read(List.of(one));
             }
-            if (!(json instanceof List<?> items)) {
+            if (!(json instanceof List<?> items) || items.size() > MOST_ITEMS) {
                 return null;
             }
             List<Object> values = new ArrayList<>();
@@ -307,12 +315,16 @@ sealed interface ArgumentType {
 
         @Override
         public String expectation() {
-            return "an array of Unicode strings, numbers within a double's range, booleans and nulls";
+            return "an array of up to 100,000 Unicode strings, numbers within a double's range, booleans and nulls";
         }
 
         @Override
         public @Nullable Object read(Object json) {
-            return json instanceof List<?> items && items.stream().allMatch(Scalars::isScalar) ? json : null;
+            return json instanceof List<?> items
+                            && items.size() <= MOST_ITEMS
+                            && items.stream().allMatch(Scalars::isScalar)
+                    ? json
+                    : null;
         }
 
         private static boolean isScalar(@Nullable Object item) {

@@ -5,6 +5,7 @@ import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.tool.Default;
 import dev.rookery.contracts.tool.Doc;
 import dev.rookery.contracts.tool.Effect;
+import dev.rookery.contracts.tool.LongText;
 import dev.rookery.contracts.tool.Range;
 import dev.rookery.contracts.tool.Tool;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ public final class SqlTools {
             doc =
                     "Finds MariaDB syntax errors in a script without a server: each with its line, column and what could stand there.")
     public record Check(
-            @Doc(SQL) @Nullable String sql,
+            @Doc(SQL) @LongText @Nullable String sql,
             @Doc(value = FILE, listed = false) @Nullable Path filePath,
 
             @Doc(value = SOURCE_DIR, listed = false) @Nullable
@@ -54,7 +55,7 @@ public final class SqlTools {
             doc =
                     "Lists the schemas, tables, columns, keys, views and stored programs that a MariaDB script leaves behind, without running it.")
     public record Describe(
-            @Doc(SQL) @Nullable String sql,
+            @Doc(SQL) @LongText @Nullable String sql,
             @Doc(value = FILE, listed = false) @Nullable Path filePath,
 
             @Doc(value = SOURCE_DIR, listed = false) @Nullable
@@ -77,7 +78,7 @@ public final class SqlTools {
             doc =
                     "Returns a MariaDB script laid out for reading. Only blanks and the case of keywords change, and no file is written.")
     public record Format(
-            @Doc(SQL) @Nullable String sql,
+            @Doc(SQL) @LongText @Nullable String sql,
             @Doc(value = FILE, listed = false) @Nullable Path filePath,
             @Doc(value = MODE, listed = false) @Default("") String sqlMode,
 

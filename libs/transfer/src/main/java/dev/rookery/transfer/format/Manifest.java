@@ -3,6 +3,8 @@ package dev.rookery.transfer.format;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +43,7 @@ public record Manifest(
             @Nullable String vendor,
             @Nullable LogPosition binlog,
             @Nullable Topology topology,
-            Map<String, String> sysvars) {
+            @JsonSetter(contentNulls = Nulls.SKIP) Map<String, String> sysvars) {
         public Origin {
             sysvars = requireNonNullElse(sysvars, Map.of());
         }
@@ -65,6 +67,10 @@ public record Manifest(
     public record Capability(String id, String description, String versionRequired) {
         public static final Capability PARTITIONS =
                 new Capability("partition_awareness", "Each partition of a table has its own data files.", "8.0.27");
+
+        public Capability {
+            requireNonNull(id, "the id of a capability");
+        }
     }
 
     public Manifest {

@@ -62,6 +62,12 @@ public record TableFile(
     /** Each row has the table's columns and then these two. The end of a current row is NULL, as its value varies by server. */
     public record History(int version, String basename, String rowStart, String rowEnd) {
         public static final int VERSION = 1;
+
+        public History {
+            requireNonNull(basename, "history.basename");
+            requireNonNull(rowStart, "history.rowStart");
+            requireNonNull(rowEnd, "history.rowEnd");
+        }
     }
 
     public TableFile {

@@ -94,6 +94,7 @@ record LoadStatement(
                     .forEach(column -> assignments.add(column.quoted() + " = " + column.quoted()));
         }
         boolean splittable = !history
+                && !columns.isEmpty()
                 && charset.equals("utf8mb4")
                 && layout.format().equals(RowFormat.DEFAULT)
                 && decodings.stream().allMatch(decoding -> decoding.isEmpty() || decoding.equals("FROM_BASE64"));

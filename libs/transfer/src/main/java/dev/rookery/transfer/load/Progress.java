@@ -71,7 +71,12 @@ public final class Progress implements AutoCloseable {
 
     /** Rookery's own part of the first line, and of the line that ends a complete load. */
     record Owner(
-            int version, String dump, String task, @Nullable String place) {}
+            int version, String dump, String task, @Nullable String place) {
+        Owner {
+            requireNonNull(dump);
+            requireNonNull(task);
+        }
+    }
 
     record Line(
             String op,

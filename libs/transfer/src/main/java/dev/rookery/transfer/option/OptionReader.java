@@ -174,7 +174,7 @@ public final class OptionReader {
             } else if (OBJECT_STORES.stream().anyMatch(name::startsWith)) {
                 refuse(name, "is for object storage, and Rookery reads and writes only local folders");
             } else if (!known.contains(name)) {
-                refuse(name, "is not an option of this tool");
+                refuse("%.64s".formatted(name), "is not an option of this tool");
                 unknown = true;
             }
         }
