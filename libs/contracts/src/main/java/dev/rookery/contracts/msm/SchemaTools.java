@@ -6,6 +6,7 @@ import dev.rookery.contracts.tool.ConnectionRef;
 import dev.rookery.contracts.tool.Default;
 import dev.rookery.contracts.tool.Doc;
 import dev.rookery.contracts.tool.Effect;
+import dev.rookery.contracts.tool.LongText;
 import dev.rookery.contracts.tool.Tool;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ public final class SchemaTools {
             @Doc("") String schemaName,
             @Doc("Parent folder.") Path targetPath,
             @Doc("") @Nullable String copyrightHolder,
-            @Doc("") @Nullable String license,
+            @Doc("") @LongText @Nullable String license,
             @Doc("") @Default("false") boolean overwriteExisting,
             @Doc("") @Default("false") boolean allowSpecialChars,
             @Doc("Create it.") @Default("false") boolean enforceTargetPath) {}
@@ -94,7 +95,7 @@ public final class SchemaTools {
     public record SetSection(
             @Doc("") Path filePath,
             @Doc("") String sectionId,
-            @Doc("") String sqlContent) {}
+            @Doc("") @LongText String sqlContent) {}
 
     @Tool(
             name = "msm.prepare_release",
