@@ -5,6 +5,7 @@ import dev.rookery.engines.clickhouse.ClickHouseSession;
 import dev.rookery.engines.mariadb.MariaDbSession;
 import dev.rookery.engines.mongo.MongoSession;
 import dev.rookery.engines.postgres.PostgresSession;
+import dev.rookery.engines.redash.RedashSession;
 import dev.rookery.engines.redis.RedisSession;
 import dev.rookery.engines.search.SearchSession;
 import dev.rookery.engines.sqlite.SqliteSession;
@@ -27,6 +28,7 @@ public final class Engines {
             case MONGODB -> MongoSession.open(endpoint);
             case REDIS -> RedisSession.open(endpoint);
             case SEARCH -> SearchSession.open(endpoint);
+            case REDASH -> RedashSession.open(endpoint);
         };
     }
 

@@ -74,10 +74,14 @@ public final class ServerProcess implements AutoCloseable {
         return this;
     }
 
+    List<ProcessHandle> children() {
+        return process == null ? List.of() : process.descendants().toList();
+    }
+
     /** Ends the server as a crash would. */
     public void kill() {
         if (process != null) {
-            List<ProcessHandle> children = process.descendants().toList();
+            List<ProcessHandle> children = children();
             process.destroyForcibly().onExit().join();
             children.forEach(ProcessHandle::destroyForcibly);
         }

@@ -101,7 +101,7 @@ class SetupCommandTest {
             setup --addConnection=u:hunter2@h --password=x               | more than once
             setup --addConnection=u:hunter2@h --addConnection=v:hunter2@h | only once
             setup --addConnection=u:hunter2@h --noVerify --mask=email    | cannot mask
-            setup --addConnection=mariadb+ssh://u:hunter2@h --noVerify   | SSH
+            setup --addConnection=sqlite+ssh://u:hunter2@h --noVerify    | SSH
             setup --readOnly                                             | go with --addConnection
             setup --show --addPaths=.                                    | cannot go with changes
             setup --addPaths=                                            | empty

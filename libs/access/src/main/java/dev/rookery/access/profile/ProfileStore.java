@@ -48,12 +48,6 @@ public final class ProfileStore {
                     "The profile `%s` has mask rules, and Rookery cannot mask values.".formatted(profile.name()),
                     "Use an account that cannot read those columns, then remove `mask` from the profile.");
         }
-        if (profile.tunnelled()) {
-            throw new RookeryException(
-                    ErrorCode.UNSUPPORTED,
-                    "The profile `%s` needs an SSH tunnel, and Rookery cannot open one.".formatted(profile.name()),
-                    "Open one with `ssh -L`, and point the profile at its local port instead of using `ssh`.");
-        }
         String sealed = profile.sealedPassword();
         Secret password = sealed == null || sealed.isEmpty() ? Secret.EMPTY : secrets.open(sealed);
         return new Endpoint(profile.uri(), password, profile.readOnly(), profile.activeMask());
@@ -81,16 +75,14 @@ public final class ProfileStore {
                         requireNonNullElse(change.env(), Environment.DEVELOPMENT)
                                 .label());
             }
-            if (entry.get("db").isEmpty()) {
-                entry.put("url", change.uri().toString());
-            }
+            ProfileTarget.write(entry, change.uri());
             if (change.readOnly() != null) {
                 entry.put("read_only", Tag.BOOL, change.readOnly().toString());
             }
             if (change.mask() != null) {
                 MaskEntry.write(entry, change.mask());
             }
-            ProfileReader.passwordHolder(entry).put("password", secrets.seal(change.password()));
+            ProfileTarget.putSecret(entry, secrets.seal(change.password()));
             try {
                 return ProfileReader.read(entry);
             } catch (IllegalArgumentException e) {

@@ -96,6 +96,10 @@ record YamlMapping(MappingNode node) {
         entries.add(new NodeTuple(new ScalarNode(Tag.STR, key, ScalarStyle.PLAIN), value));
     }
 
+    void remove(String key) {
+        node.getValue().removeIf(entry -> keyOf(entry).equals(key));
+    }
+
     private static String keyOf(NodeTuple entry) {
         return entry.getKeyNode() instanceof ScalarNode key ? key.getValue() : "";
     }

@@ -2,6 +2,7 @@ package dev.rookery.access.uri;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.StringJoiner;
@@ -13,12 +14,23 @@ import java.util.TreeMap;
  * @param user empty when the URI names none
  * @param schema the database in the URI's path; empty when it names none
  * @param options by lower-case name
+ * @param tunnelled the way leads over SSH, as {@link SshOptions} tells
  */
 public record ConnectionUri(
-        Scheme scheme, String user, Address address, String schema, SortedMap<String, String> options) {
+        Scheme scheme,
+        String user,
+        Address address,
+        String schema,
+        SortedMap<String, String> options,
+        boolean tunnelled) {
 
     public ConnectionUri {
         options = Collections.unmodifiableSortedMap(new TreeMap<>(options));
+    }
+
+    public ConnectionUri(
+            Scheme scheme, String user, Address address, String schema, SortedMap<String, String> options) {
+        this(scheme, user, address, schema, options, false);
     }
 
     /** Reads a URI and drops its password. */
@@ -40,14 +52,29 @@ public record ConnectionUri(
     }
 
     public ConnectionUri withSchema(String other) {
-        return new ConnectionUri(scheme, user, address, other, options);
+        return new ConnectionUri(scheme, user, address, other, options, tunnelled);
+    }
+
+    /** Over SSH, with these {@link SshOptions} added to any that it has. */
+    public ConnectionUri throughTunnel(Map<String, String> sshOptions) {
+        SortedMap<String, String> all = new TreeMap<>(options);
+        all.putAll(sshOptions);
+        return parse(new ConnectionUri(scheme, user, address, schema, all, true).toString());
+    }
+
+    /** The server as its driver is to see it. */
+    public ConnectionUri withoutTunnel() {
+        SortedMap<String, String> own = new TreeMap<>(options);
+        own.keySet().removeAll(SshOptions.NAMES);
+        return new ConnectionUri(scheme, user, address, schema, own, false);
     }
 
     @Override
     public String toString() {
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
         options.forEach((name, value) -> query.add(name + "=" + PercentCoding.encode(value)));
-        return scheme + "://" + (user.isEmpty() ? "" : PercentCoding.encode(user) + "@") + address
+        return scheme + (tunnelled ? SshOptions.SUFFIX : "") + "://"
+                + (user.isEmpty() ? "" : PercentCoding.encode(user) + "@") + address
                 + (schema.isEmpty() ? "" : "/" + PercentCoding.encode(schema)) + query;
     }
 }

@@ -9,9 +9,14 @@ public enum DatabaseKind {
     CLICKHOUSE,
     MONGODB,
     REDIS,
-    SEARCH;
+    SEARCH,
+    REDASH;
 
-    /** The others have no tool that writes. */
+    /** Whether a profile of this kind can be anything but read-only. */
+    public boolean takesWrites() {
+        return speaksSql() && this != REDASH;
+    }
+
     public boolean speaksSql() {
         return this != MONGODB && this != REDIS && this != SEARCH;
     }

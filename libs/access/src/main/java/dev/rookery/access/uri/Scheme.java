@@ -20,7 +20,9 @@ public enum Scheme {
     ELASTICSEARCH(SEARCH, "elasticsearch", "", 9200),
     ELASTICSEARCH_TLS(SEARCH, "elasticsearch+https", "", 9200),
     OPENSEARCH(SEARCH, "opensearch", "", 9200),
-    OPENSEARCH_TLS(SEARCH, "opensearch+https", "", 9200);
+    OPENSEARCH_TLS(SEARCH, "opensearch+https", "", 9200),
+    REDASH(DatabaseKind.REDASH, "redash", "redash+http", 80),
+    REDASH_TLS(DatabaseKind.REDASH, "redash+https", "", 443);
 
     private final DatabaseKind kind;
     private final String text;
@@ -54,7 +56,7 @@ public enum Scheme {
         return name().endsWith("_TLS");
     }
 
-    int defaultPort() {
+    public int defaultPort() {
         return defaultPort;
     }
 

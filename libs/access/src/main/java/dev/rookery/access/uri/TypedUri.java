@@ -33,11 +33,17 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
         String text = typed.strip();
         Matcher scheme = SCHEME.matcher(text);
         if (!scheme.lookingAt()) {
-            return server(Scheme.MARIADB, text);
+            return server(Scheme.MARIADB, false, text);
         }
-        Scheme named = schemeOf(scheme.group(1).toLowerCase(Locale.ROOT));
+        String spelling = scheme.group(1).toLowerCase(Locale.ROOT);
+        boolean tunnelled = spelling.endsWith(SshOptions.SUFFIX);
+        Scheme named =
+                schemeOf(spelling.substring(0, spelling.length() - (tunnelled ? SshOptions.SUFFIX.length() : 0)));
+        if (tunnelled && named == Scheme.SQLITE) {
+            throw invalid("SQLite reads a local file, so it takes no SSH tunnel");
+        }
         String rest = text.substring(scheme.end());
-        return named == Scheme.SQLITE ? file(rest) : server(named, rest);
+        return named == Scheme.SQLITE ? file(rest) : server(named, tunnelled, rest);
     }
 
     static RookeryException invalid(String reason) {
@@ -48,12 +54,6 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
     }
 
     private static Scheme schemeOf(String typed) {
-        if (typed.endsWith("+ssh")) {
-            throw new RookeryException(
-                    ErrorCode.UNSUPPORTED,
-                    "SSH tunnels are not supported.",
-                    "Open one with `ssh -L` and connect to its local port.");
-        }
         return Scheme.spelt(typed)
                 .orElseThrow(
                         () -> invalid("the scheme %s is not one of %s".formatted(typed, List.of(Scheme.values()))));
@@ -72,7 +72,7 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
                 new ConnectionUri(Scheme.SQLITE, "", new Address.LocalFile(path), "", new TreeMap<>()), null);
     }
 
-    private static TypedUri server(Scheme scheme, String rest) {
+    private static TypedUri server(Scheme scheme, boolean tunnelled, String rest) {
         Matcher parts = SERVER.matcher(rest);
         if (!parts.matches()) {
             throw invalid(
@@ -81,7 +81,9 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
         String[] login = requireNonNullElse(parts.group("login"), "").split(":", 2);
         SortedMap<String, String> options = options(requireNonNullElse(parts.group("query"), ""));
         // A key is stored as the password of no user.
-        String apiKey = scheme.kind() == DatabaseKind.SEARCH ? options.remove(API_KEY) : null;
+        String apiKey = scheme.kind() == DatabaseKind.SEARCH || scheme.kind() == DatabaseKind.REDASH
+                ? options.remove(API_KEY)
+                : null;
         if (apiKey != null && parts.group("login") != null) {
             throw invalid("it has both a login and an " + API_KEY);
         }
@@ -90,7 +92,14 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
                 PercentCoding.decode(login[0]),
                 address(scheme, PercentCoding.decodePath(parts.group("place"))),
                 database(scheme.kind(), PercentCoding.decode(requireNonNullElse(parts.group("schema"), ""))),
-                UriOptions.canonical(scheme, options));
+                UriOptions.canonical(scheme, tunnelled, options),
+                tunnelled);
+        if (tunnelled) {
+            SshOptions.check(uri);
+        }
+        if (uri.kind() == DatabaseKind.REDASH) {
+            RedashUri.check(uri);
+        }
         String secret = login.length == 2 ? PercentCoding.decode(login[1]) : apiKey;
         return new TypedUri(uri, secret == null ? null : new Secret(secret));
     }

@@ -38,8 +38,13 @@ final class UriOptions {
     private UriOptions() {}
 
     /** Checks typed options and gives each its one spelling. */
-    static SortedMap<String, String> canonical(Scheme scheme, SortedMap<String, String> typed) {
+    static SortedMap<String, String> canonical(Scheme scheme, boolean tunnelled, SortedMap<String, String> typed) {
         SortedMap<String, List<String>> known = known(scheme);
+        if (tunnelled) {
+            SshOptions.NAMES.forEach(name -> known.put(name, ANY));
+        } else if (typed.keySet().stream().anyMatch(SshOptions.NAMES::contains)) {
+            throw TypedUri.invalid("the ssh options need the scheme " + scheme + SshOptions.SUFFIX);
+        }
         SortedMap<String, String> options = new TreeMap<>();
         typed.forEach((name, value) -> {
             List<String> choices = known.get(name);
@@ -78,6 +83,7 @@ final class UriOptions {
                 Stream.of(MONGODB_FLAGS.split(" ")).forEach(name -> known.put(name, FLAG));
                 known.put("authmechanism", List.of("SCRAM-SHA-1", "SCRAM-SHA-256", "MONGODB-X509", "PLAIN"));
             }
+            case REDASH -> known.putAll(Map.of(RedashUri.DATA_SOURCE, ANY, RedashUri.PATH, ANY));
             case SQLITE, CLICKHOUSE, REDIS, SEARCH -> {}
         }
         if (scheme.tls()) {

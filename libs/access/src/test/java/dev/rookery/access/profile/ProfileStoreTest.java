@@ -133,7 +133,6 @@ class ProfileStoreTest {
     @CsvSource(delimiter = '|', textBlock = """
             mask: {columns: [email]}      | cannot mask
             mask: {patterns: '*secret*'}  | cannot mask
-            ssh: {host: bastion}          | SSH tunnel
             password: hunter2             | not encrypted
             password: 'enc:v1:AAAA'       | secret.key
             """)

@@ -50,7 +50,13 @@ class ConnectionUriTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             mysqlx://u:hunter2@h                             | scheme mysqlx
-            mariadb+ssh://u:hunter2@h                        | SSH tunnels
+            mariadb+ssh://u:hunter2@h?ssh-password=hunter2   | ssh-password is not one of
+            mariadb://u:hunter2@h?ssh-host=b                 | need the scheme mariadb+ssh
+            mariadb+ssh://u@h?ssh-host=me%40b                | bare name
+            mariadb+ssh://u@h?ssh-port=70000                 | SSH port
+            mariadb+ssh://u@(/run/db.sock)                   | one host and port
+            sqlite+ssh:///a.db                               | no SSH tunnel
+            redash+https://h?api_key=hunter2                 | needs data_source_id
             u:hunter2/x@h                                    | stray
             u:1/hunter2@h                                    | stray
             u:1?hunter2=x@h                                  | name=value

@@ -131,7 +131,7 @@ public final class Lease {
             case MONGODB -> "mongo.find_documents, mongo.aggregate, mongo.count_documents or mongo.distinct_values";
             case REDIS -> "redis.command";
             case SEARCH -> "search.query";
-            case MARIADB, POSTGRESQL, SQLITE, SQLSERVER, CLICKHOUSE -> "db.query or db.execute_sql";
+            case MARIADB, POSTGRESQL, SQLITE, SQLSERVER, CLICKHOUSE, REDASH -> "db.query or db.execute_sql";
         };
         throw new RookeryException(
                 ErrorCode.UNSUPPORTED,

@@ -144,7 +144,7 @@ final class OpenConnection {
     private void adopt(Profile current, Settings.Limits limits) {
         closeIfIdle(limits);
         // A session opened under other safety settings must not outlive them.
-        if (current.readOnly() != profile.readOnly() || current.masked() || current.tunnelled()) {
+        if (current.readOnly() != profile.readOnly() || current.masked()) {
             closeSessions();
         }
         profile = current;
@@ -199,7 +199,7 @@ final class OpenConnection {
         return switch (profile.uri().kind()) {
             case POSTGRESQL, SQLSERVER -> asked;
             case MONGODB, REDIS -> null;
-            case MARIADB, SQLITE, CLICKHOUSE, SEARCH ->
+            case MARIADB, SQLITE, CLICKHOUSE, SEARCH, REDASH ->
                 throw new RookeryException(
                         ErrorCode.INVALID_ARGUMENT,
                         "This engine has no databases above its schemas.",

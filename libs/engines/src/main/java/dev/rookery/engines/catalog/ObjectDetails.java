@@ -63,6 +63,11 @@ public sealed interface ObjectDetails {
             @Nullable String encoding,
             @Nullable Long memory) {}
 
+    /** A table or view of which only the columns are known, as through Redash. */
+    record Listed(Basic basic, List<ListedColumn> columns) implements ObjectDetails {}
+
+    record ListedColumn(String name, String datatype) {}
+
     record SearchIndex(Basic basic, JsonNode mapping) implements ObjectDetails {}
 
     record Sequence(Basic basic, SequenceFacts details) implements ObjectDetails {}

@@ -2,6 +2,7 @@ package dev.rookery.engines.clickhouse;
 
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.ServerException;
+import com.clickhouse.client.api.enums.ProxyType;
 import com.clickhouse.client.api.query.QueryResponse;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
@@ -23,6 +24,7 @@ import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.StatementShape;
 import dev.rookery.sql.Syntax;
+import dev.rookery.tunnel.Route;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -52,6 +54,7 @@ public final class ClickHouseSession implements SqlSession {
     }
 
     private final Endpoint endpoint;
+    private final Route route;
     private final Client client;
     private final String sessionId = UUID.randomUUID().toString();
     private Rights rights = Rights.NO_SETTINGS;
@@ -62,13 +65,14 @@ public final class ClickHouseSession implements SqlSession {
     private volatile @Nullable String runningQuery;
     private volatile boolean open = true;
 
-    private ClickHouseSession(Endpoint endpoint) {
+    private ClickHouseSession(Endpoint endpoint, Route route) {
         this.endpoint = endpoint;
+        this.route = route;
         ConnectionUri uri = endpoint.uri();
         database = uri.schema().isEmpty() ? "default" : uri.schema();
         timeout = uri.connectTimeout();
         Client.Builder builder = new Client.Builder()
-                .addEndpoint((uri.scheme().tls() ? "https://" : "http://") + uri.address())
+                .addEndpoint(route.origin(uri))
                 .setUsername(uri.user().isEmpty() ? "default" : uri.user())
                 .setPassword(endpoint.password().reveal())
                 .setClientName("rookery")
@@ -76,6 +80,7 @@ public final class ClickHouseSession implements SqlSession {
                 .compressServerResponse(false)
                 // A repeated request could run a statement twice.
                 .setMaxRetries(0);
+        route.proxy(uri).ifPresent(proxy -> builder.addProxy(ProxyType.HTTP, proxy.getHostString(), proxy.getPort()));
         client = (uri.scheme().tls()
                         ? builder.setSSLContext(PemFiles.clientContext(uri.option("ssl-ca"), Optional.empty()))
                         : builder)
@@ -83,7 +88,8 @@ public final class ClickHouseSession implements SqlSession {
     }
 
     public static SqlSession open(Endpoint endpoint) {
-        ClickHouseSession session = new ClickHouseSession(endpoint);
+        Route route = Route.forHttp(endpoint.uri());
+        ClickHouseSession session = route.handTo(() -> new ClickHouseSession(endpoint, route));
         try {
             session.rights = Rights.values()[
                     TextRow.query(session, "SELECT toUInt8(getSetting('readonly')) AS level")
@@ -215,6 +221,7 @@ public final class ClickHouseSession implements SqlSession {
     public void close() {
         open = false;
         client.close();
+        route.close();
     }
 
     private QuerySettings settings(StatementShape shape, int rowsWanted) {

@@ -6,6 +6,7 @@ import dev.rookery.engines.Parameter;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.StatementFailure;
+import dev.rookery.tunnel.Route;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -31,6 +32,7 @@ public abstract class JdbcSession implements SqlSession {
     private final boolean borrowed;
     private volatile @Nullable Statement running;
     private volatile boolean broken;
+    private volatile Route route = Route.STRAIGHT;
 
     /**
      * How to send one statement.
@@ -165,7 +167,15 @@ public abstract class JdbcSession implements SqlSession {
             }
         } catch (SQLException e) {
             abort();
+        } finally {
+            route.close();
         }
+    }
+
+    /** Has the session close the route that it came by. */
+    protected final SqlSession holding(Route own) {
+        route = own;
+        return this;
     }
 
     private void abort() {

@@ -7,6 +7,7 @@ import dev.rookery.access.uri.ServerOptions;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.tunnel.Route;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -45,8 +46,13 @@ public final class MariaDbConnector {
         return link(endpoint, driverOptions).connection();
     }
 
-    @SuppressWarnings({"try", "FutureReturnValueIgnored"})
     public static Link link(Endpoint endpoint, Map<String, String> driverOptions) {
+        Route route = Route.to(endpoint.uri());
+        return route.handTo(() -> link(endpoint, driverOptions, route));
+    }
+
+    @SuppressWarnings({"try", "FutureReturnValueIgnored"})
+    private static Link link(Endpoint endpoint, Map<String, String> driverOptions, Route route) {
         ServerOptions options = ServerOptions.of(endpoint.uri());
         Severance severance = new Severance();
         // The driver's timeout is per read, and it has none on a Unix socket.
@@ -54,7 +60,7 @@ public final class MariaDbConnector {
                 .completeOnTimeout(true, endpoint.uri().connectTimeout().toMillis(), TimeUnit.MILLISECONDS);
         late.thenRun(severance::sever);
         try (Severance.Use use = severance.use();
-                Severance.Use capture = SeverableSockets.captureFor(severance)) {
+                Severance.Use capture = SeverableSockets.captureFor(severance, route)) {
             org.mariadb.jdbc.Connection connection =
                     NonRegisteringDriver.connect(configuration(endpoint, options, driverOptions));
             if (endpoint.readOnly()) {

@@ -18,6 +18,7 @@ import dev.rookery.engines.JsonItems;
 import dev.rookery.engines.JsonSession;
 import dev.rookery.engines.StatementFailure;
 import dev.rookery.engines.catalog.Catalog;
+import dev.rookery.tunnel.Route;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,7 @@ public final class MongoSession implements JsonSession {
     private static final Logger LOG = Logger.getLogger(MongoSession.class.getName());
 
     private final ConnectionUri uri;
+    private final Route route;
     private final MongoClient client;
     // Every operation carries it, so that a stop can find the one that is running.
     private final String comment = "rookery-" + UUID.randomUUID();
@@ -53,21 +55,24 @@ public final class MongoSession implements JsonSession {
             @Nullable JsonNode sort,
             int skip) {}
 
-    private MongoSession(ConnectionUri uri, MongoClient client) {
+    private MongoSession(ConnectionUri uri, Route route, MongoClient client) {
+        this.route = route;
         this.uri = uri;
         this.client = client;
     }
 
     public static DatabaseSession open(Endpoint endpoint) {
+        Route route = Route.to(endpoint.uri());
         MongoSession session = null;
         try {
-            session = new MongoSession(endpoint.uri(), MongoConnector.connect(endpoint));
+            session = new MongoSession(endpoint.uri(), route, MongoConnector.connect(endpoint, route));
             session.product();
             return session;
         } catch (RookeryException | MongoException | IllegalArgumentException e) {
             if (session != null) {
                 session.close();
             }
+            route.close();
             throw StatementFailure.cannotConnect(endpoint.uri(), StatementFailure.rootMessage(e), e);
         }
     }
@@ -190,7 +195,11 @@ public final class MongoSession implements JsonSession {
     @Override
     public void close() {
         open = false;
-        Thread.startVirtualThread(client::close);
+        Thread.startVirtualThread(() -> {
+            try (route) {
+                client.close();
+            }
+        });
     }
 
     List<String> databaseNames() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.tunnel.Route;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,8 +23,8 @@ final class PostgresConnector {
 
     private PostgresConnector() {}
 
-    static Connection connect(Endpoint endpoint) throws SQLException {
-        ConnectionUri uri = endpoint.uri();
+    static Connection connect(Endpoint endpoint, Route route) throws SQLException {
+        ConnectionUri uri = endpoint.uri().withoutTunnel();
         String user = uri.user().isEmpty() ? System.getProperty("user.name") : uri.user();
         String seconds = Long.toString(Math.ceilDiv(uri.connectTimeout().toMillis(), 1_000));
         Properties properties = new Properties();
@@ -44,6 +45,10 @@ final class PostgresConnector {
                 && Collections.disjoint(uri.options().keySet(), List.of("sslrootcert", "sslcert"))) {
             properties.put("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
         }
+        route.entrance().ifPresent(entrance -> {
+            properties.put("socketFactory", TunnelSockets.class.getName());
+            properties.put("socketFactoryArg", Integer.toString(entrance.getPort()));
+        });
         String database = uri.schema().isEmpty() ? "postgres" : uri.schema();
         Connection connection = requireNonNull(new Driver()
                 .connect("jdbc:postgresql://" + uri.address() + "/" + URLEncoder.encode(database, UTF_8), properties));

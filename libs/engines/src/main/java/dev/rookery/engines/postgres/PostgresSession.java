@@ -17,6 +17,7 @@ import dev.rookery.engines.jdbc.JdbcSession;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.StatementShape;
 import dev.rookery.sql.Syntax;
+import dev.rookery.tunnel.Route;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -60,11 +61,16 @@ public final class PostgresSession extends JdbcSession {
     }
 
     public static SqlSession open(Endpoint endpoint) {
-        try {
-            return new PostgresSession(PostgresConnector.connect(endpoint), endpoint.uri(), endpoint.readOnly(), false);
-        } catch (SQLException e) {
-            throw StatementFailure.cannotConnect(endpoint.uri(), e.getMessage(), e);
-        }
+        Route route = Route.to(endpoint.uri());
+        return route.handTo(() -> {
+            try {
+                return new PostgresSession(
+                                PostgresConnector.connect(endpoint, route), endpoint.uri(), endpoint.readOnly(), false)
+                        .holding(route);
+            } catch (SQLException e) {
+                throw StatementFailure.cannotConnect(endpoint.uri(), e.getMessage(), e);
+            }
+        });
     }
 
     public static SqlSession borrow(Connection pooled, boolean readOnly) throws SQLException {

@@ -9,6 +9,7 @@ import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.StatementFailure;
+import dev.rookery.tunnel.Route;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,6 +32,7 @@ final class RedisLink {
     private static final int MOST_REPLY_BYTES = 32 * 1024 * 1024;
 
     private final ConnectionUri uri;
+    private final Route route;
     private final Socket socket = new CountingSocket();
     private final redis.clients.jedis.Connection connection;
     private long replyBytes;
@@ -58,6 +60,7 @@ final class RedisLink {
 
     RedisLink(Endpoint endpoint) {
         uri = endpoint.uri();
+        route = Route.to(uri);
         String password = endpoint.password().reveal();
         try {
             connection = new redis.clients.jedis.Connection(
@@ -107,6 +110,7 @@ final class RedisLink {
     }
 
     void close() {
+        route.close();
         try {
             socket.close();
         } catch (IOException e) {
@@ -117,8 +121,9 @@ final class RedisLink {
     private Socket connect() {
         Address.Tcp address = (Address.Tcp) uri.address();
         try {
-            socket.connect(new InetSocketAddress(address.host(), address.port()), (int)
-                    uri.connectTimeout().toMillis());
+            socket.connect(
+                    route.entrance().orElseGet(() -> new InetSocketAddress(address.host(), address.port())),
+                    (int) uri.connectTimeout().toMillis());
             socket.setTcpNoDelay(true);
             socket.setSoTimeout((int) uri.connectTimeout().toMillis());
             if (!uri.scheme().tls()) {

@@ -2,25 +2,22 @@ package dev.rookery.engines.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rookery.access.PemFiles;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Backstop;
+import dev.rookery.engines.HttpLink;
 import dev.rookery.engines.StatementFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -34,7 +31,7 @@ final class SearchClient {
     private static final int MOST_REPLY_BYTES = 64 * 1024 * 1024;
 
     private final ConnectionUri uri;
-    private final HttpClient http;
+    private final HttpLink http;
     private final @Nullable String authorization;
     private volatile @Nullable Future<?> running;
     private volatile @Nullable InputStream reading;
@@ -43,12 +40,7 @@ final class SearchClient {
     SearchClient(Endpoint endpoint) {
         uri = endpoint.uri();
         timeout = uri.connectTimeout();
-        HttpClient.Builder builder =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(timeout);
-        http = (uri.scheme().tls()
-                        ? builder.sslContext(PemFiles.clientContext(uri.option("ssl-ca"), Optional.empty()))
-                        : builder)
-                .build();
+        http = new HttpLink(uri);
         String secret = endpoint.password().reveal();
         if (uri.user().isEmpty()) {
             authorization = secret.isEmpty() ? null : "ApiKey " + secret.strip();
@@ -98,7 +90,7 @@ final class SearchClient {
     }
 
     void close() {
-        http.shutdownNow();
+        http.close();
     }
 
     private static String path(String index) {
@@ -112,15 +104,13 @@ final class SearchClient {
     }
 
     private HttpRequest.Builder request(String path) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(
-                        URI.create((uri.scheme().tls() ? "https://" : "http://") + uri.address() + path))
-                .timeout(timeout);
+        HttpRequest.Builder request = http.request(path).timeout(timeout);
         return authorization == null ? request : request.header("Authorization", authorization);
     }
 
     private JsonNode send(HttpRequest.Builder request) {
         CompletableFuture<HttpResponse<InputStream>> pending =
-                http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+                http.client().sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream());
         running = pending;
         try (InputStream body = pending.get().body()) {
             reading = body;

@@ -19,6 +19,7 @@ import dev.rookery.engines.jdbc.JdbcRows;
 import dev.rookery.engines.jdbc.JdbcSession;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
+import dev.rookery.tunnel.Route;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -57,11 +58,19 @@ public final class SqlServerSession extends JdbcSession {
         source.setLoginTimeout((int) Math.ceilDiv(uri.connectTimeout().toMillis(), 1_000));
         // A silent reconnect would lose the session's state without telling anyone.
         source.setConnectRetryCount(0);
-        try {
-            return new SqlServerSession(source.getConnection(), uri, endpoint.readOnly(), false);
-        } catch (SQLException e) {
-            throw StatementFailure.cannotConnect(uri, e.getMessage(), e);
-        }
+        Route route = Route.to(uri);
+        route.entrance().ifPresent(entrance -> {
+            source.setServerName(entrance.getHostString());
+            source.setPortNumber(entrance.getPort());
+            source.setHostNameInCertificate(address.host());
+        });
+        return route.handTo(() -> {
+            try {
+                return new SqlServerSession(source.getConnection(), uri, endpoint.readOnly(), false).holding(route);
+            } catch (SQLException e) {
+                throw StatementFailure.cannotConnect(uri, e.getMessage(), e);
+            }
+        });
     }
 
     public static SqlSession borrow(Connection pooled, boolean readOnly) throws SQLException {

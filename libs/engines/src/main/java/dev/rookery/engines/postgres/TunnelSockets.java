@@ -1,0 +1,27 @@
+package dev.rookery.engines.postgres;
+
+import dev.rookery.engines.jdbc.UnconnectedSockets;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+
+/** Sockets to a tunnel's port, while the driver checks TLS against the server's real name. The driver makes this. */
+public final class TunnelSockets extends UnconnectedSockets {
+    private final int port;
+
+    public TunnelSockets(String port) {
+        this.port = Integer.parseInt(port);
+    }
+
+    @Override
+    public Socket createSocket() {
+        return new Socket(java.net.Proxy.NO_PROXY) {
+            @Override
+            public void connect(SocketAddress server, int timeout) throws IOException {
+                super.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), timeout);
+            }
+        };
+    }
+}

@@ -1,2 +1,0 @@
-/** SSH tunnels to databases. */
-package dev.rookery.tunnel;
