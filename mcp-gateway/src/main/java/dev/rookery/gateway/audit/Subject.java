@@ -9,6 +9,7 @@ import dev.rookery.sql.Syntax;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a call asked of its connection, with no value in it. Only the arguments that are named here are ever logged. */
@@ -32,6 +33,15 @@ record Subject(
             case SQLITE -> sql(call, Dialect.SQLITE);
             case SQLSERVER -> sql(call, Dialect.SQLSERVER);
             case CLICKHOUSE -> sql(call, Dialect.CLICKHOUSE);
+            // The dialect behind Redash is not known here, and the wrong one could take a value for code.
+            case REDASH ->
+                Stream.of(Dialect.values())
+                                        .map(dialect -> sql(call, dialect))
+                                        .distinct()
+                                        .count()
+                                == 1
+                        ? sql(call, Dialect.MYSQL)
+                        : null;
             case MONGODB, SEARCH -> StoreRequests.ofDocuments(arguments);
             case REDIS -> StoreRequests.ofCommand(arguments, call.failure() != null);
         };
