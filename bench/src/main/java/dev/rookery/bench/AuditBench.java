@@ -10,11 +10,29 @@ import java.util.stream.Stream;
 
 /** What the audit log adds to the cheapest query. Processes differ by more than that, so each side has several. */
 final class AuditBench implements Section {
-    private static final int PAIRS = 4;
     private static final int ROWS = 1_000;
     private static final int TURN = 100;
 
-    private long loggedCalls;
+    private static final class Side {
+        private final Contender contender;
+        private final Samples first = new Samples();
+        private final Samples warm = new Samples();
+        private int calls;
+
+        Side(Contender contender) {
+            this.contender = contender;
+        }
+
+        void takeTurn(Contender.Session session, Samples samples) throws IOException {
+            for (int call = 0; call < TURN; call++) {
+                samples.add(session.query("SELECT * FROM notes WHERE id = " + ++calls % ROWS, null));
+            }
+            if (!session.client().replyText().contains("tag " + calls % ROWS + ".")) {
+                throw new IllegalStateException(
+                        "A wrong reply: " + session.client().replyText());
+            }
+        }
+    }
 
     @Override
     public void run(Path scratch) throws Exception {
@@ -26,46 +44,48 @@ final class AuditBench implements Section {
             TestingRookery unlogged = Contender.setUp(database, scratch.resolve("off"), false);
             Files.writeString(logged.home().resolve("settings.json"), "{}");
             Files.writeString(unlogged.home().resolve("settings.json"), "{\"audit\": {\"enabled\": false}}");
-            List<Contender.Session> sessions = new ArrayList<>();
-            try {
-                for (int i = 0; i < 2 * PAIRS; i++) {
-                    sessions.add(Contender.rookery("db.query", i % 2 == 0 ? logged : unlogged, "db_query")
-                            .start());
+            Side on = new Side(Contender.rookery("logged", logged, "db_query"));
+            Side off = new Side(Contender.rookery("not logged", unlogged, "db_query"));
+            // Neither side always follows the other.
+            List<Side> order = List.of(on, off, off, on, off, on, on, off);
+            for (int round = 0; round < 3; round++) {
+                for (Side side : order) {
+                    timeNewProcess(side);
                 }
-                Report.header(List.of("1 row by key", "Logged", "Not logged", "Added"));
-                print("The first 100 calls", time(sessions, 1));
-                time(sessions, 150);
-                print("Warm", time(sessions, 50));
-            } finally {
-                sessions.forEach(Contender.Session::close);
             }
-            checkLog(logged.home().resolve("audit"));
+            timeWarm(order);
+            Report.header(List.of("1 row by key", "Logged", "Not logged", "Added"));
+            print("A new process's first 100 calls", on.first, off.first);
+            print("Warm", on.warm, off.warm);
+            checkLog(logged.home().resolve("audit"), on.calls);
         }
     }
 
-    private List<Samples> time(List<Contender.Session> sessions, int turns) throws IOException {
-        List<Samples> sides = List.of(new Samples(), new Samples());
-        for (int turn = 0; turn < turns; turn++) {
-            for (int i = 0; i < sessions.size(); i++) {
-                Contender.Session session = sessions.get(i);
-                int id = 0;
-                for (int call = 0; call < TURN; call++) {
-                    id = (turn * TURN + call) % ROWS;
-                    sides.get(i % 2).add(session.query("SELECT * FROM notes WHERE id = " + id, null));
-                }
-                if (!session.client().replyText().contains("tag " + id + ".")) {
-                    throw new IllegalStateException(
-                            "A wrong reply: " + session.client().replyText());
-                }
-            }
-            loggedCalls += PAIRS * TURN;
+    private static void timeNewProcess(Side side) throws IOException {
+        try (Contender.Session session = side.contender.start()) {
+            side.takeTurn(session, side.first);
         }
-        return sides;
     }
 
-    private static void print(String label, List<Samples> sides) {
-        double logged = sides.get(0).medianMillis();
-        double unlogged = sides.get(1).medianMillis();
+    private static void timeWarm(List<Side> order) throws IOException {
+        List<Contender.Session> sessions = new ArrayList<>();
+        try {
+            for (Side side : order) {
+                sessions.add(side.contender.start());
+            }
+            for (int turn = -150; turn < 50; turn++) {
+                for (int i = 0; i < order.size(); i++) {
+                    order.get(i).takeTurn(sessions.get(i), turn < 0 ? new Samples() : order.get(i).warm);
+                }
+            }
+        } finally {
+            sessions.forEach(Contender.Session::close);
+        }
+    }
+
+    private static void print(String label, Samples on, Samples off) {
+        double logged = on.medianMillis();
+        double unlogged = off.medianMillis();
         Report.row(List.of(
                 label,
                 Report.millis(logged),
@@ -73,7 +93,7 @@ final class AuditBench implements Section {
                 "%.1f µs".formatted((logged - unlogged) * 1_000)));
     }
 
-    private void checkLog(Path folder) throws IOException {
+    private static void checkLog(Path folder, int loggedCalls) throws IOException {
         long lines = 0;
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.toList()) {
