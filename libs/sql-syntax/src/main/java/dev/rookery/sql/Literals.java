@@ -55,6 +55,16 @@ public final class Literals {
         return new Literals(utf8Sql, syntax, failed).rewrite();
     }
 
+    /** For a server whose syntax is only like this one. The text ends where dialects may begin to disagree. */
+    public static String removeInDoubt(byte[] utf8Sql, Syntax nearest) {
+        int end = 0;
+        while (end < utf8Sql.length && utf8Sql[end] != '\\' && utf8Sql[end] != '#') {
+            end++;
+        }
+        String bare = remove(Arrays.copyOf(utf8Sql, end), nearest, true);
+        return end == utf8Sql.length || bare.endsWith("…") ? bare : bare + " …";
+    }
+
     private String rewrite() {
         for (TokenType type = lexer.next(); type != TokenType.END; type = lexer.next()) {
             // The marks of a versioned comment stay, since the server's version decides whether its content ran.

@@ -87,6 +87,12 @@ class LiteralsTest {
                     .doesNotContain("planted", "7341")
                     .startsWith("SELECT kept FROM t")
                     .endsWith("ORDER BY last");
+            if (dialect.isMySqlFamily()) {
+                assertThat(Literals.removeInDoubt(whole.getBytes(UTF_8), Syntax.of(Dialect.POSTGRESQL)))
+                        .as(whole)
+                        .doesNotContain("planted", "7341")
+                        .startsWith("SELECT kept FROM t");
+            }
             String cutShort = whole.substring(0, random.nextInt(whole.length()));
             assertThat(bare(dialect, cutShort, true)).as(cutShort).doesNotContain("planted", "7341");
         }

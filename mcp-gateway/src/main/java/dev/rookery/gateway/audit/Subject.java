@@ -4,12 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.sql.Dialect;
-import dev.rookery.sql.Literals;
 import dev.rookery.sql.Syntax;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a call asked of its connection, with no value in it. Only the arguments that are named here are ever logged. */
@@ -33,15 +31,7 @@ record Subject(
             case SQLITE -> sql(call, Dialect.SQLITE);
             case SQLSERVER -> sql(call, Dialect.SQLSERVER);
             case CLICKHOUSE -> sql(call, Dialect.CLICKHOUSE);
-            // The dialect behind Redash is not known here, and the wrong one could take a value for code.
-            case REDASH ->
-                Stream.of(Dialect.values())
-                                        .map(dialect -> sql(call, dialect))
-                                        .distinct()
-                                        .count()
-                                == 1
-                        ? sql(call, Dialect.MYSQL)
-                        : null;
+            case REDASH -> sql(call, Dialect.MYSQL);
             case MONGODB, SEARCH -> StoreRequests.ofDocuments(arguments);
             case REDIS -> StoreRequests.ofCommand(arguments, call.failure() != null);
         };
@@ -58,8 +48,9 @@ record Subject(
             return script;
         }
         Syntax syntax = call.trace().syntax();
-        return Literals.remove(
-                sql.getBytes(UTF_8), syntax == null ? Syntax.of(dialect) : syntax, call.failure() != null);
+        return call.trace()
+                .withoutLiterals(
+                        sql.getBytes(UTF_8), syntax == null ? Syntax.of(dialect) : syntax, call.failure() != null);
     }
 
     private static @Nullable String first(Map<?, ?> arguments, String[] names) {

@@ -1,6 +1,7 @@
 package dev.rookery.db.connection;
 
 import dev.rookery.access.profile.Profile;
+import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.db.output.RowSet;
 import dev.rookery.sql.Literals;
 import dev.rookery.sql.Syntax;
@@ -65,9 +66,16 @@ public final class CallTrace implements AutoCloseable {
         statementCount++;
         if (keepsStatements && statementCharacters <= Literals.LONGEST) {
             statements = statements == null ? new LinkedHashSet<>() : statements;
-            String bare = Literals.remove(sql, read, failed);
+            String bare = withoutLiterals(sql, read, failed);
             statementCharacters += statements.add(bare) ? bare.length() + 2 : 0;
         }
+    }
+
+    /** For a statement of a call that has come to a connection. Behind Redash may stand any dialect, in any mode. */
+    public String withoutLiterals(byte[] sql, Syntax read, boolean failed) {
+        return profiles.getFirst().uri().kind() == DatabaseKind.REDASH
+                ? Literals.removeInDoubt(sql, read)
+                : Literals.remove(sql, read, failed);
     }
 
     void reached(Profile profile) {
