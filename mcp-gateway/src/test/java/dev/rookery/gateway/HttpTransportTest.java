@@ -116,6 +116,16 @@ class HttpTransportTest {
     }
 
     @Test
+    void theTokenAlsoReadsTheMetrics() {
+        send(post(call("db_list_connections", Map.of(), Map.of())));
+        HttpRequest.Builder scrape = HttpRequest.newBuilder(gateway.url().resolve("/metrics"));
+
+        assertThat(send(scrape).statusCode()).isEqualTo(401);
+        assertThat(send(scrape.header("Authorization", gateway.authorization())).body())
+                .contains("rookery_tool_calls_total{outcome=\"ok\",tool=\"db.list_connections\"}");
+    }
+
+    @Test
     void onlyTheTokenOpensTheDoorAndRefusalsNameTheRealClient() {
         assertThat(send(post(PING)).statusCode()).isEqualTo(200);
 
