@@ -114,10 +114,7 @@ final class TaskRun {
                     "The task's worker died %d times, so it is not resumed again.".formatted(deaths),
                     "See the worker's log and its memory, then start a new task.");
         }
-        Planner.Work work = Unlocked.await(plan, cancellation, locked -> {
-            narration.begin(new Stage("Waiting for credentials", Stage.Unit.STEPS, 0));
-            narration.message(MessageLevel.NOTE, "The task waits. " + locked.getMessage());
-        });
+        Planner.Work work = Unlocked.await(plan, cancellation, this::sayWaiting);
         if (task.attempt() > 1) {
             narration.message(
                     MessageLevel.STATUS,
@@ -125,7 +122,14 @@ final class TaskRun {
         } else {
             work.notes().forEach(note -> narration.message(MessageLevel.NOTE, note));
         }
-        return work.run().apply(new Attempt(task.id(), stateFolder, narration, cancellation));
+        Supplier<Totals> run = () -> work.run().apply(new Attempt(task.id(), stateFolder, narration, cancellation));
+        // Only a login shows that it needs the SSH agent, which a new host lacks until a caller brings it.
+        return task.attempt() > 1 ? Unlocked.await(run, cancellation, this::sayWaiting) : run.get();
+    }
+
+    private void sayWaiting(RookeryException locked) {
+        narration.begin(new Stage("Waiting for credentials", Stage.Unit.STEPS, 0));
+        narration.message(MessageLevel.NOTE, "The task waits. " + locked.getMessage());
     }
 
     private void report() {

@@ -89,7 +89,7 @@ final class KnownHosts {
                         ? new RookeryException(
                                 ErrorCode.CONNECTION_FAILED,
                                 problem,
-                                "The user can accept it by running `rookery ping` on this connection, or `ssh`, at a terminal.",
+                                "The user can accept it at a terminal, with `rookery ping`, `rookery connections add` or `ssh`.",
                                 new NewHostKey(name, fingerprint, own, file.orElseThrow()))
                         : new RookeryException(
                                 ErrorCode.CONNECTION_FAILED, problem, "Give it a UserKnownHostsFile that is a file."));

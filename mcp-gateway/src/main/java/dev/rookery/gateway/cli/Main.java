@@ -27,6 +27,11 @@ public final class Main {
         commands.put("setup", SetupCommand.class);
         commands.put("setup-oauth", SetupOAuthCommand.class);
         commands.put("audit", AuditCommand.class);
+        commands.put("connections", ConnectionsCommand.class);
+        commands.put("unlock", UnlockCommand.class);
+        commands.put("ping", PingCommand.class);
+        commands.put("tables", TablesCommand.class);
+        commands.put("query", QueryCommand.class);
         commands.put("client-config", ClientConfigCommand.class);
         commands.put("tools", ToolsCommand.class);
         commands.put("sql", SqlCommand.class);

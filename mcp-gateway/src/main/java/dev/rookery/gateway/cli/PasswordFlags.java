@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.rookery.access.Secret;
+import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.access.uri.TypedUri;
 import dev.rookery.contracts.RookeryException;
 import java.io.BufferedReader;
@@ -39,41 +40,45 @@ final class PasswordFlags {
         return password != null || variable != null || fromStdin;
     }
 
-    boolean nonInteractive() {
-        return nonInteractive;
+    Optional<Terminal> terminal() {
+        return nonInteractive ? Optional.empty() : Terminal.attached();
     }
 
+    /** Asks only where such a URI usually has one. */
     Secret read(TypedUri typed) {
-        long sources = Stream.of(typed.password() != null, password != null, variable != null, fromStdin)
+        return given(typed.password())
+                .orElseGet(() -> Setup.needsPassword(typed.uri()) ? ask(typed.uri()) : Secret.EMPTY);
+    }
+
+    Secret readAnew(TypedUri typed) {
+        return given(typed.password()).orElseGet(() -> ask(typed.uri()));
+    }
+
+    /** From the URI or a flag. */
+    Optional<Secret> given(@Nullable Secret inUri) {
+        long sources = Stream.of(inUri != null, password != null, variable != null, fromStdin)
                 .filter(given -> given)
                 .count();
         Usage.require(
                 sources <= 1,
                 "The password is given more than once.",
                 "Use one of the URI, --password, --passwordEnv and --passwordStdin.");
-        if (typed.password() != null) {
-            return typed.password();
-        }
-        if (password != null) {
-            return new Secret(password);
-        }
         if (variable != null) {
             Usage.require(
                     System.getenv(variable) != null, "The variable " + variable + " is not set.", "Export it first.");
-            return new Secret(System.getenv(variable));
+            return Optional.of(new Secret(System.getenv(variable)));
         }
-        if (fromStdin) {
-            return firstLine();
-        }
-        if (!Setup.needsPassword(typed.uri())) {
-            return Secret.EMPTY;
-        }
-        Optional<Terminal> terminal = nonInteractive ? Optional.empty() : Terminal.attached();
+        return fromStdin
+                ? Optional.of(firstLine())
+                : Optional.ofNullable(password == null ? inUri : new Secret(password));
+    }
+
+    private Secret ask(ConnectionUri uri) {
         Usage.require(
-                terminal.isPresent(),
+                terminal().isPresent(),
                 "No password was given.",
                 "Use --passwordStdin or --passwordEnv=NAME, or --password= for an empty one.");
-        return terminal.orElseThrow().password(typed.uri());
+        return terminal().orElseThrow().password(uri);
     }
 
     private static Secret firstLine() {

@@ -1,6 +1,7 @@
 package dev.rookery.gateway.cli;
 
 import dev.rookery.access.Home;
+import dev.rookery.access.Secret;
 import dev.rookery.access.Settings;
 import dev.rookery.access.SettingsStore;
 import dev.rookery.access.UserPaths;
@@ -15,9 +16,14 @@ import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.db.ConnectionListing;
 import dev.rookery.engines.Engines;
+import dev.rookery.tunnel.NewHostKey;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** The steps of {@code rookery setup}, for its flags and its menu alike. Each reports what it did. */
 final class Setup {
@@ -25,6 +31,7 @@ final class Setup {
     private final ProfileStore profiles;
     private final SettingsStore settings;
     private final PrintWriter out;
+    private final Optional<Terminal> terminal;
 
     private record Shown(
             String configPath,
@@ -32,7 +39,13 @@ final class Setup {
             List<String> allowedPaths,
             String toolNameSeparator) {}
 
+    /** For steps that ask nothing. */
     Setup(Home home, PrintWriter out) {
+        this(home, out, Optional.empty());
+    }
+
+    Setup(Home home, PrintWriter out, Optional<Terminal> terminal) {
+        this.terminal = terminal;
         this.home = home;
         this.out = out;
         profiles = new ProfileStore(home);
@@ -43,23 +56,62 @@ final class Setup {
         return !(uri.address() instanceof Address.LocalFile)
                 && (!uri.user().isEmpty()
                         || uri.kind() == DatabaseKind.MARIADB
+                        || uri.kind() == DatabaseKind.REDASH
                         || uri.kind() == DatabaseKind.POSTGRESQL);
     }
 
+    /** Repeats a login after each SSH host key that the person accepts. Without a terminal, none is. */
+    static <T> T acceptingHostKeys(Optional<Terminal> terminal, Supplier<T> login) {
+        Set<String> accepted = new HashSet<>();
+        while (true) {
+            try {
+                return login.get();
+            } catch (RookeryException e) {
+                NewHostKey key = NewHostKey.behind(e)
+                        .filter(unknown -> terminal.isPresent() && accepted.add(unknown.host()))
+                        .orElseThrow(() -> e);
+                Terminal person = terminal.orElseThrow();
+                person.say("The SSH host %s is not known. Its key is %s.".formatted(key.host(), key.fingerprint()));
+                if (!person.ask("Type yes if that is the fingerprint its administrator gave you")
+                        .equalsIgnoreCase("yes")) {
+                    throw e;
+                }
+                person.say("Added it to " + key.accept());
+            }
+        }
+    }
+
+    void unlock() {
+        new MasterPassword(home, terminal).unlock();
+    }
+
     void addConnection(ProfileChange change, boolean verify) {
+        store(change.uri(), change.password(), verify, () -> profiles.put(change));
+    }
+
+    /** Writes a profile that has a secret, after a test login if one is wanted. */
+    void store(ConnectionUri uri, Secret password, boolean verify, Supplier<Profile> write) {
+        unlock();
         if (verify) {
             try {
-                Engines.open(new Endpoint(change.uri(), change.password(), true))
+                acceptingHostKeys(terminal, () -> Engines.open(new Endpoint(uri, password, true)))
                         .close();
             } catch (RookeryException e) {
                 throw new RookeryException(
                         e.code(),
                         e.failure().problem(),
-                        "Nothing was stored. Correct the URI or password, or pass --noVerify to store it untested.",
+                        "Nothing was stored. "
+                                + (uri.tunnelled() && e.failure().problem().startsWith("SSH")
+                                        ? e.failure().advice() + " --noVerify stores it untested."
+                                        : "Correct the URI or password, or pass --noVerify to store it untested."),
                         e);
             }
         }
-        out.println("Stored " + describe(profiles.put(change)));
+        report(write.get());
+    }
+
+    void report(Profile stored) {
+        out.println("Stored " + describe(stored));
     }
 
     void deleteConnection(String nameOrUri) {
@@ -110,7 +162,7 @@ final class Setup {
         entries.forEach(entry -> out.println("  " + entry));
     }
 
-    private static String describe(Profile profile) {
+    static String describe(Profile profile) {
         String uri = profile.uri().toString();
         return "%s (%s, %s)"
                 .formatted(

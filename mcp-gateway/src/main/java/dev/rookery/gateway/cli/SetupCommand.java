@@ -73,6 +73,9 @@ final class SetupCommand implements Runnable {
             description = "_ (default), . or - in listed tool names.")
     private @Nullable String separator;
 
+    @Mixin
+    private MasterPasswordFlags master;
+
     @Option(names = "--show", description = "Prints the configuration and changes nothing.")
     private boolean show;
 
@@ -84,13 +87,16 @@ final class SetupCommand implements Runnable {
 
     @Override
     public void run() {
+        if (master.apply(passwords)) {
+            return;
+        }
         checkFlags();
         users.apply(Home.fromEnvironment()).ifPresent(this::run);
     }
 
     private void run(Home home) {
         PrintWriter out = spec.commandLine().getOut();
-        Setup setup = new Setup(home, out);
+        Setup setup = new Setup(home, out, passwords.terminal());
         if (json) {
             setup.showJson();
         } else if (show) {
@@ -98,7 +104,7 @@ final class SetupCommand implements Runnable {
         } else if (changesSomething()) {
             applyChanges(setup);
         } else {
-            Optional<Terminal> terminal = passwords.nonInteractive() ? Optional.empty() : Terminal.attached();
+            Optional<Terminal> terminal = passwords.terminal();
             Usage.require(
                     terminal.isPresent(),
                     "The menu needs a terminal.",
@@ -127,10 +133,7 @@ final class SetupCommand implements Runnable {
                         || (name == null && env == null && readOnly == null && !noVerify && !passwords.anyGiven()),
                 "--connectionName, --env, --readOnly, --noVerify and the password flags go with --addConnection.",
                 "Add it; an existing connection is updated.");
-        Usage.require(
-                name == null || name.matches("[^\\s,]([^,\\p{Cntrl}]*[^\\s,])?"),
-                "--connectionName is blank or holds a comma.",
-                "Choose another.");
+        Usage.requireProfileName(name);
         Usage.requireSeparator(separator);
     }
 

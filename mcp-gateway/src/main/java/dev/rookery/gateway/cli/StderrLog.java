@@ -32,6 +32,11 @@ final class StderrLog extends Formatter {
         OURS.setLevel(Level.WARNING);
     }
 
+    /** For a command that reports each failure itself. */
+    static void showNothing() {
+        OURS.setLevel(Level.SEVERE);
+    }
+
     @Override
     public String format(LogRecord event) {
         StringWriter line = new StringWriter();

@@ -45,6 +45,7 @@ abstract class TaskCommand implements Callable<Integer> {
 
     /** Resolved here, so that a password typed into a URI goes no further. */
     static ConnectionRef connection(String nameOrUri) {
+        MasterPassword.of(Home.fromEnvironment()).unlock();
         return ConnectionRef.named(new ProfileStore(Home.fromEnvironment())
                 .allowList()
                 .find(nameOrUri)

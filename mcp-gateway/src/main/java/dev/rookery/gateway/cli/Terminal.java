@@ -2,6 +2,7 @@ package dev.rookery.gateway.cli;
 
 import dev.rookery.access.Secret;
 import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import java.io.Console;
@@ -25,7 +26,15 @@ record Terminal(Console console) {
     }
 
     Secret password(ConnectionUri uri) {
-        char[] typed = console.readPassword("Password for %s: ", uri);
+        return secret((uri.kind() == DatabaseKind.REDASH ? "API key for " : "Password for ") + uri);
+    }
+
+    void say(String text) {
+        console.printf("%s%n", text);
+    }
+
+    Secret secret(String prompt) {
+        char[] typed = console.readPassword("%s: ", prompt);
         if (typed == null) {
             throw inputEnded();
         }

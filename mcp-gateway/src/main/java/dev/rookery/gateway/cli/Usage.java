@@ -18,6 +18,13 @@ final class Usage {
         }
     }
 
+    static void requireProfileName(@Nullable String name) {
+        require(
+                name == null || name.matches("[^\\s,]([^,\\p{Cntrl}]*[^\\s,])?"),
+                "The connection's name is blank or holds a comma.",
+                "Choose another.");
+    }
+
     static void requireSeparator(@Nullable String separator) {
         require(
                 separator == null || Settings.SEPARATORS.contains(separator),

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rookery.contracts.Json;
-import dev.rookery.testing.RunningProgram;
 import dev.rookery.testing.TestingRookery;
 import dev.rookery.testing.TestingServer;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,14 +120,6 @@ class SetupCommandTest {
 
     @Test
     void theMenuWorksAtATerminalAndHidesThePassword() throws IOException {
-        ProcessBuilder terminal = rookery.process()
-                .command(
-                        "script",
-                        "--quiet",
-                        "--return",
-                        "--command",
-                        rookery.command().getFirst() + " setup",
-                        "/dev/null");
         String[][] dialogue = {
             {"Choice: ", "1"},
             {"file.db): ", server.uri()},
@@ -139,20 +131,8 @@ class SetupCommandTest {
             {"Folder: ", folder + "/missing"},
             {"Choice: ", "q"}
         };
-        StringBuilder screen = new StringBuilder();
 
-        try (RunningProgram menu = new RunningProgram(terminal)) {
-            for (String[] turn : dialogue) {
-                for (int from = screen.length(); !screen.substring(from).endsWith(turn[0]); ) {
-                    int next = menu.process().getInputStream().read();
-                    assertThat(next).as(screen.toString()).isNotNegative();
-                    screen.append((char) next);
-                }
-                menu.process().getOutputStream().write((turn[1] + "\n").getBytes(UTF_8));
-                menu.process().getOutputStream().flush();
-            }
-            assertThat(menu.process().onExit().join().exitValue()).isZero();
-        }
+        String screen = AtTerminal.succeed(rookery, List.of("setup"), dialogue);
 
         assertThat(screen)
                 .contains("main = " + server.uri() + " (staging, read-only)", "not an existing folder")

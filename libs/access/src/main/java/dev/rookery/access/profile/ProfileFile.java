@@ -6,12 +6,14 @@ import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import java.io.ByteArrayInputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -36,9 +38,7 @@ final class ProfileFile {
         if (root.get("version").isEmpty()) {
             root.put("version", Tag.INT, VERSION);
         }
-        if (!root.text("version").orElseThrow().equals(VERSION)) {
-            throw new IllegalArgumentException("this Rookery reads version " + VERSION + " only");
-        }
+        requireKnownVersion(root);
         Node list =
                 root.get("connections").orElseGet(() -> new SequenceNode(Tag.SEQ, new ArrayList<>(), FlowStyle.BLOCK));
         if (!(list instanceof SequenceNode sequence)) {
@@ -59,20 +59,32 @@ final class ProfileFile {
                     .filter(root -> !root.getTag().equals(Tag.COMMENT))
                     .map(root -> new ProfileFile(YamlMapping.of(root, "it")))
                     .orElseGet(ProfileFile::empty);
-        } catch (MarkedYamlEngineException e) {
-            // The library's own message quotes the line, which may hold a secret.
-            throw damaged(
-                    file,
-                    e.getProblemMark()
-                                    .map(mark -> "line " + (mark.getLine() + 1) + ": ")
-                                    .orElse("")
-                            + e.getProblem());
         } catch (YamlEngineException | IllegalArgumentException e) {
-            throw damaged(file, String.valueOf(e.getMessage()));
+            throw damaged(file, reason(e));
+        }
+    }
+
+    static String reason(RuntimeException e) {
+        // The library's own message quotes the line, which may hold a secret.
+        return e instanceof MarkedYamlEngineException marked
+                ? marked.getProblemMark()
+                                .map(mark -> "line " + (mark.getLine() + 1) + ": ")
+                                .orElse("")
+                        + marked.getProblem()
+                : e.getCause() instanceof CharacterCodingException ? "it is not UTF-8" : String.valueOf(e.getMessage());
+    }
+
+    static void requireKnownVersion(YamlMapping root) {
+        if (!root.text("version").orElse(VERSION).equals(VERSION)) {
+            throw new IllegalArgumentException("this Rookery reads version " + VERSION + " only");
         }
     }
 
     AllowList allowList() {
+        return profilesOf(entries, ProfileReader::read);
+    }
+
+    static AllowList profilesOf(SequenceNode entries, Function<YamlMapping, Profile> reader) {
         Map<String, Profile> profiles = new HashMap<>();
         List<AllowList.Skipped> skipped = new ArrayList<>();
         int position = 0;
@@ -80,7 +92,7 @@ final class ProfileFile {
             position++;
             String name = nameOf(node).orElse("number " + position);
             try {
-                if (profiles.putIfAbsent(name, ProfileReader.read(YamlMapping.of(node, "it"))) != null) {
+                if (profiles.putIfAbsent(name, reader.apply(YamlMapping.of(node, "it"))) != null) {
                     skipped.add(new AllowList.Skipped(name, "an earlier profile has the same name"));
                 }
             } catch (IllegalArgumentException e) {
@@ -121,14 +133,18 @@ final class ProfileFile {
     }
 
     byte[] bytes() {
+        return bytes(root.node(), 2);
+    }
+
+    static byte[] bytes(Node document, int listIndent) {
         DumpSettings settings = DumpSettings.builder()
                 .setDumpComments(true)
                 .setSplitLines(false)
-                .setIndicatorIndent(2)
+                .setIndicatorIndent(listIndent)
                 .setIndentWithIndicator(true)
                 .build();
         return new Present(settings)
-                .emitToString(new Serialize(settings).serializeOne(root.node()).iterator())
+                .emitToString(new Serialize(settings).serializeOne(document).iterator())
                 .getBytes(UTF_8);
     }
 

@@ -48,9 +48,12 @@ public final class ProfileStore {
                     "The profile `%s` has mask rules, and Rookery cannot mask values.".formatted(profile.name()),
                     "Use an account that cannot read those columns, then remove `mask` from the profile.");
         }
+        return new Endpoint(profile.uri(), password(profile), profile.readOnly(), profile.activeMask());
+    }
+
+    public Secret password(Profile profile) {
         String sealed = profile.sealedPassword();
-        Secret password = sealed == null || sealed.isEmpty() ? Secret.EMPTY : secrets.open(sealed);
-        return new Endpoint(profile.uri(), password, profile.readOnly(), profile.activeMask());
+        return sealed == null || sealed.isEmpty() ? Secret.EMPTY : secrets.open(sealed);
     }
 
     /** Adds a profile, or updates the one with an equal URI. A new one is named after its URI and is for development. */
@@ -177,9 +180,13 @@ public final class ProfileStore {
         }
     }
 
-    private <T> T edit(Function<ProfileFile, T> change) {
+    ProfileFile read() {
+        return new WatchedFile<>(home.file(FILE), ProfileFile.empty(), this::parse).get();
+    }
+
+    <T> T edit(Function<ProfileFile, T> change) {
         return home.locked(() -> {
-            ProfileFile file = new WatchedFile<>(home.file(FILE), ProfileFile.empty(), this::parse).get();
+            ProfileFile file = read();
             T result = change.apply(file);
             byte[] content = file.bytes();
             // What cannot be read back must not replace the user's file.

@@ -55,6 +55,18 @@ public record ConnectionUri(
         return new ConnectionUri(scheme, user, address, other, options, tunnelled);
     }
 
+    public ConnectionUri withUser(String other) {
+        return parse(new ConnectionUri(scheme, other, address, schema, options, tunnelled).toString());
+    }
+
+    /** Those that would lead another URI through the same SSH host. */
+    public Map<String, String> sshOptions() {
+        Map<String, String> ssh = new TreeMap<>(options);
+        ssh.keySet().retainAll(SshOptions.NAMES);
+        ssh.put(SshOptions.HOST, SshOptions.of(this).host());
+        return ssh;
+    }
+
     /** Over SSH, with these {@link SshOptions} added to any that it has. */
     public ConnectionUri throughTunnel(Map<String, String> sshOptions) {
         SortedMap<String, String> all = new TreeMap<>(options);
