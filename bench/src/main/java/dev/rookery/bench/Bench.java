@@ -22,6 +22,7 @@ public final class Bench {
             sections.put("schema-" + engine.scheme(), new SchemaBench(engine));
             sections.put("scripts-" + engine.scheme(), new ScriptBench(engine));
         }
+        sections.put("tunnel", new TunnelBench());
         sections.put("audit", new AuditBench());
         sections.put("sql", new SqlBench());
         sections.put("msm", new MsmBench());

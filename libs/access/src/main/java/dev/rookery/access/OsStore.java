@@ -62,15 +62,15 @@ public final class OsStore {
                 .isPresent();
     }
 
+    @SuppressWarnings("try") // Its close declares any exception.
     private static Optional<String> ask(Request request, Duration limit) {
         for (Logger logger : SILENCED) {
             logger.setLevel(Level.OFF);
         }
         CompletableFuture<Optional<String>> answer = new CompletableFuture<>();
         Thread.ofPlatform().daemon().name("os-store").start(() -> {
-            try {
-                // Never closed: that would lock the user's whole keyring, and end the one bus connection for good.
-                answer.complete(Optional.ofNullable(request.send(Keyring.create())));
+            try (Keyring store = Keyring.create()) {
+                answer.complete(Optional.ofNullable(request.send(store)));
             } catch (Exception | LinkageError noStoreOrEntry) {
                 answer.complete(Optional.empty());
             }

@@ -18,16 +18,20 @@ class DataKeyTest {
         key.protect(new Secret("caf\u00e9"));
 
         assertThat(key.unlock(new Secret("cafe"))).isFalse();
-        assertThat(key.unlock(new Secret("cafe\u0301"))).as("composed otherwise").isTrue();
+        assertThat(key.unlock(new Secret("cafe\u0301")))
+                .as("composed otherwise")
+                .isTrue();
         assertThat(new SecretBox(home).open(sealed).reveal()).isEqualTo("hunter2");
 
         Path file = home.file("secret.key");
         String intact = Files.readString(file).strip();
         for (int at = 1; at < intact.length(); at++) {
             String before = intact.substring(0, at);
-            for (String damaged : new String[] {before, before + (char) (intact.charAt(at) ^ 1) + intact.substring(at + 1)}) {
+            for (String damaged :
+                    new String[] {before, before + (char) (intact.charAt(at) ^ 1) + intact.substring(at + 1)}) {
                 Files.writeString(file, damaged);
-                assertThatThrownBy(() -> new SecretBox(home).open(sealed)).hasMessageContaining("secret.key is damaged");
+                assertThatThrownBy(() -> new SecretBox(home).open(sealed))
+                        .hasMessageContaining("secret.key is damaged");
             }
         }
     }

@@ -71,15 +71,18 @@ final class QueryCommand extends ProfileCommand {
         try (ToolSession session = new ToolSession(home, profile)) {
             result = session.call(sql != null ? "db.execute_sql" : "db.execute_sql_script", arguments);
         }
+        List<JsonNode> statements = sql != null
+                ? List.of(result)
+                : result.path("result").valueStream().toList();
         if (format.format() == OutputFormat.JSON) {
             out().println(result);
         } else {
-            (sql != null ? List.of(result) : result.path("result")).forEach(this::print);
+            statements.forEach(this::print);
             if (result.has("entries_omitted")) {
                 err().println("Statements that ran and are not shown: " + result.get("entries_omitted"));
             }
         }
-        requireWhole(result);
+        requireWhole(result, statements);
     }
 
     private Map<String, @Nullable Object> arguments() {
@@ -138,7 +141,7 @@ final class QueryCommand extends ProfileCommand {
     }
 
     /** A script that reads the output must not take a part for the whole. */
-    private static void requireWhole(JsonNode result) {
+    private static void requireWhole(JsonNode result, List<JsonNode> statements) {
         if (result.hasNonNull("error")) {
             throw new RookeryException(
                     ErrorCode.STATEMENT_FAILED,
@@ -146,7 +149,9 @@ final class QueryCommand extends ProfileCommand {
                     "Statements that ran before it: "
                             + result.path("statements_run").asString() + ".");
         }
-        if (!result.findValues("truncated").isEmpty()) {
+        if (statements.stream()
+                .flatMap(statement -> statement.path("result_sets").valueStream())
+                .anyMatch(set -> set.has("truncated"))) {
             throw new RookeryException(
                     ErrorCode.LIMIT_REACHED,
                     "The output is cut: this command prints %,d rows and %d MiB at most."

@@ -59,7 +59,7 @@ class MasterPasswordTest {
                     answer("Master password: ", "guess"),
                     answer("wrong. Master password: ", MASTER));
             assertThat(screen)
-                    .contains("Saved it in the OS credential store", "main: MariaDB")
+                    .contains("Saved it in the OS credential store", "main: mariadb")
                     .doesNotContain("horse");
             agent.call("db.connect").ok();
             assertThat(agent.log()).doesNotContain("horse");

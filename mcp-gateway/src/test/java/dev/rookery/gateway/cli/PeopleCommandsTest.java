@@ -121,9 +121,9 @@ class PeopleCommandsTest {
         assertThat(many.out().lines()).hasSize(20_001).endsWith("20000");
         assertThat(many.err()).contains("more rows");
         assertThat(Json.MAPPER
-                        .readTree(rookery.succeed("query", "SELECT 1 AS a, NULL AS a", "--format=json"))
+                        .readTree(rookery.succeed("query", "SELECT 1 AS a, NULL AS truncated", "--format=json"))
                         .at("/result_sets/0/rows"))
-                .hasToString("[[1,null]]");
+                .hasToString("[{\"a\":1,\"truncated\":null}]");
 
         TestingRookery.Finished script = TestingRookery.finish(
                 rookery.process("query", "main"),

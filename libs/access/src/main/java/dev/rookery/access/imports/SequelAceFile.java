@@ -1,33 +1,37 @@
 package dev.rookery.access.imports;
 
 import static dev.rookery.access.imports.DBeaverFile.text;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.dd.plist.BinaryPropertyListParser;
 import com.dd.plist.NSObject;
 import com.dd.plist.PropertyListFormatException;
-import com.dd.plist.PropertyListParser;
+import com.dd.plist.XMLPropertyListParser;
 import dev.rookery.access.profile.AllowList;
 import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.access.uri.Scheme;
 import dev.rookery.access.uri.SslMode;
 import dev.rookery.contracts.Json;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.text.ParseException;
+import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.ParserConfigurationException;
 import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
 import tools.jackson.databind.JsonNode;
 
 /** Sequel Ace's Favorites.plist, as XML or binary. */
 final class SequelAceFile {
+    private static final String BINARY = "bplist";
+
     private SequelAceFile() {}
 
     static AllowList read(byte[] content) {
         JsonNode root;
         try {
-            NSObject list = PropertyListParser.parse(content);
-            root = Json.MAPPER.valueToTree(list == null ? "" : list.toJavaObject());
+            root = Json.MAPPER.valueToTree(parse(content).toJavaObject());
         } catch (IOException
                 | PropertyListFormatException
-                | ParseException
                 | ParserConfigurationException
                 | SAXException
                 | RuntimeException quotesTheFile) {
@@ -39,6 +43,17 @@ final class SequelAceFile {
         Findings findings = new Findings();
         addGroup(root.get("Favorites Root"), "", findings);
         return findings.all();
+    }
+
+    private static NSObject parse(byte[] content)
+            throws IOException, PropertyListFormatException, ParserConfigurationException, SAXException {
+        if (new String(content, 0, Math.min(content.length, BINARY.length()), US_ASCII).equals(BINARY)) {
+            return BinaryPropertyListParser.parse(content);
+        }
+        // The library's builder fetches nothing, but left to itself it prints each error.
+        DocumentBuilder xml = XMLPropertyListParser.getDocBuilder();
+        xml.setErrorHandler(new DefaultHandler());
+        return XMLPropertyListParser.parse(xml.parse(new ByteArrayInputStream(content)));
     }
 
     private static void addGroup(JsonNode group, String name, Findings findings) {

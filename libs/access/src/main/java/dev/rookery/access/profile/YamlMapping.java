@@ -36,8 +36,9 @@ record YamlMapping(MappingNode node) {
         for (NodeTuple entry : node.getValue()) {
             String key = keyOf(entry);
             if (!List.of(keys).contains(key)) {
-                throw new IllegalArgumentException(
-                        "the key `%s` is not one of %s".formatted(key, String.join(", ", keys)));
+                // Without a blank after its colon, password:value is one key.
+                throw new IllegalArgumentException("the key `%s` is not one of %s"
+                        .formatted(key.replaceAll("(?s)[^\\w-].*", "…"), String.join(", ", keys)));
             }
             if (!seen.add(key)) {
                 throw new IllegalArgumentException("the key `" + key + "` is given twice");

@@ -60,7 +60,8 @@ class ImportSourceTest {
                         "local mariadb://zo%C3%AB@%2Frun%2Fdb.sock",
                         "shop & co mariadb+ssh://app@db.internal:3307/shop?ssh-host=bastion&ssh-port=2222&ssh-user=ops&ssl-mode=REQUIRED",
                         "cloud: it is not a TCP, socket or SSH connection")
-                .isEqualTo(lines(ImportSource.SEQUEL_ACE, BinaryPropertyListWriter.writeToArray(PropertyListParser.parse(xml))));
+                .isEqualTo(lines(
+                        ImportSource.SEQUEL_ACE, BinaryPropertyListWriter.writeToArray(PropertyListParser.parse(xml))));
     }
 
     @Test
@@ -88,7 +89,10 @@ class ImportSourceTest {
         AllowList found = read(ImportSource.YAML, list.getBytes(UTF_8));
         assertThat(found.find("shop").activeMask()).isEqualTo(MaskRules.DEFAULT);
         assertThat(found.find("replica").activeMask().columns()).containsExactly("iban");
-        assertThat(found.profiles()).filteredOn(Profile::readOnly).extracting(Profile::name).containsExactly("reports", "shop");
+        assertThat(found.profiles())
+                .filteredOn(Profile::readOnly)
+                .extracting(Profile::name)
+                .containsExactly("reports", "shop");
     }
 
     @ParameterizedTest
@@ -97,11 +101,14 @@ class ImportSourceTest {
         String clean = sample(source);
         AllowList expected = read(source, clean.getBytes(UTF_8));
 
-        assertThat(read(source, ("\uFEFF" + clean.replace("\n", "\r\n")).getBytes(UTF_8))).isEqualTo(expected);
-        assertThat(read(source, clean.replace("UTF-8", "UTF-16").getBytes(UTF_16))).isEqualTo(expected);
+        assertThat(read(source, ("\uFEFF" + clean.replace("\n", "\r\n")).getBytes(UTF_8)))
+                .isEqualTo(expected);
+        assertThat(read(source, clean.replace("UTF-8", "UTF-16").getBytes(UTF_16)))
+                .isEqualTo(expected);
         assertThat(expected.profiles())
                 .allMatch(profile -> profile.sealedPassword() == null)
-                .allMatch(profile -> source == ImportSource.YAML || (profile.env() == Environment.PRODUCTION && profile.masked()));
+                .allMatch(profile ->
+                        source == ImportSource.YAML || (profile.env() == Environment.PRODUCTION && profile.masked()));
     }
 
     @ParameterizedTest
@@ -115,9 +122,13 @@ class ImportSourceTest {
                     + List.of("", "\"", "<", "{", "[", ": ", "\n", "@").get(random.nextInt(8))
                     + clean.substring(Math.min(clean.length(), at + random.nextInt(4)));
             try {
-                assertThat(read(source, damaged.getBytes(UTF_8)).skipped().toString()).as(damaged).doesNotContain("hunter2");
+                assertThat(read(source, damaged.getBytes(UTF_8)).skipped().toString())
+                        .as(damaged)
+                        .doesNotContain("hunter2");
             } catch (RookeryException e) {
-                assertThat(e).hasMessageContaining("cannot be read as a " + source).hasMessageNotContaining("hunter2");
+                assertThat(e)
+                        .hasMessageContaining("cannot be read as a " + source)
+                        .hasMessageNotContaining("hunter2");
             }
         }
         assertThatThrownBy(() -> read(source, new byte[0])).hasMessageContaining("Nothing was imported");
@@ -128,13 +139,17 @@ class ImportSourceTest {
     void anEntityReadsNoFile(ImportSource source) throws IOException {
         Path other = Files.writeString(folder.resolve("other"), "private");
         byte[] content = sample(source)
-                .replaceFirst("(?s)\\?>\\s*(<!DOCTYPE[^>]*>)?", "?><!DOCTYPE a [<!ENTITY e SYSTEM '" + other.toUri() + "'>]>")
+                .replaceFirst(
+                        "(?s)\\?>\\s*(<!DOCTYPE[^>]*>)?", "?><!DOCTYPE a [<!ENTITY e SYSTEM '" + other.toUri() + "'>]>")
                 .replace(">local<", ">local&e;<")
                 .getBytes(UTF_8);
 
-        Throwable refusal = catchThrowable(() -> assertThat(lines(source, content).toString()).doesNotContain("private"));
+        Throwable refusal = catchThrowable(
+                () -> assertThat(lines(source, content).toString()).doesNotContain("private"));
 
-        assertThat(refusal).satisfiesAnyOf(none -> assertThat(none).isNull(), e -> assertThat(e).isInstanceOf(RookeryException.class));
+        assertThat(refusal)
+                .satisfiesAnyOf(
+                        none -> assertThat(none).isNull(), e -> assertThat(e).isInstanceOf(RookeryException.class));
     }
 
     @ParameterizedTest
@@ -143,13 +158,16 @@ class ImportSourceTest {
         Home home = new Home(folder.resolve("home"));
         List<Profile> found = read(source, sample(source).getBytes(UTF_8)).profiles();
         ProfileEditor editor = new ProfileEditor(home);
-        found.forEach(profile -> editor.add(ProfileEditor.Edit.of(profile).withLogin(profile.uri(), new Secret("hunter2"))));
+        found.forEach(
+                profile -> editor.add(ProfileEditor.Edit.of(profile).withLogin(profile.uri(), new Secret("hunter2"))));
 
-        String exported = TeamFile.write(home, new ProfileStore(home).allowList().profiles());
+        String exported =
+                TeamFile.write(home, new ProfileStore(home).allowList().profiles());
 
         assertThat(exported).doesNotContain("enc:", "password:");
         assertThat(TeamFile.read(exported.getBytes(UTF_8))).isEqualTo(new AllowList(found, List.of()));
-        assertThatThrownBy(() -> editor.add(ProfileEditor.Edit.of(found.getFirst()))).hasMessageContaining("Another profile");
+        assertThatThrownBy(() -> editor.add(ProfileEditor.Edit.of(found.getFirst())))
+                .hasMessageContaining("Another profile");
     }
 
     @Test
