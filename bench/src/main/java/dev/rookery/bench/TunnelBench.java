@@ -1,7 +1,6 @@
 package dev.rookery.bench;
 
 import static dev.rookery.testing.TestingServer.USER;
-import static org.awaitility.Awaitility.await;
 
 import dev.rookery.testing.RunningProgram;
 import dev.rookery.testing.TestPrograms;
@@ -18,18 +17,13 @@ final class TunnelBench implements Section {
     private static final int DUMPS = 3;
 
     @Override
+    @SuppressWarnings("try")
     public void run(Path scratch) throws Exception {
         int port = TestPrograms.freePort();
         try (Database database = Database.start(Database.Engine.MARIADB);
                 TestingSsh ssh = new TestingSsh();
-                RunningProgram openSsh = new RunningProgram(new ProcessBuilder(
-                        "ssh",
-                        "-vNF",
-                        ssh.config("bench", "IdentityFile $/ed25519").toString(),
-                        "-L127.0.0.1:%d:127.0.0.1:%d".formatted(port, database.port()),
-                        "bastion"))) {
+                RunningProgram openSsh = ssh.forward(port, database.port())) {
             QueryBench.addOrders(database);
-            await().until(() -> openSsh.log().contains("Local forwarding listening"));
             String uri = database.uri(USER);
             TestingRookery own = home(scratch, "own", ssh.tunnel(uri));
             TestingRookery forwarded = home(scratch, "forwarded", uri.replace(":" + database.port(), ":" + port));

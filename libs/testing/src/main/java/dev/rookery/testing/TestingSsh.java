@@ -101,6 +101,15 @@ public final class TestingSsh implements AutoCloseable {
         return agent;
     }
 
+    /** OpenSSH's own client, forwarding one loopback port to another. */
+    public RunningProgram forward(int from, int to) {
+        String config = config("client", "IdentityFile $/ed25519").toString();
+        RunningProgram client = new RunningProgram(new ProcessBuilder(
+                "ssh", "-vNF", config, "-L127.0.0.1:%d:127.0.0.1:%d".formatted(from, to), "bastion"));
+        await().until(() -> client.log().contains("Local forwarding listening"));
+        return client;
+    }
+
     public long logins() {
         return linesWith("Accepted publickey");
     }
