@@ -22,6 +22,7 @@
     <module>libs/service-client</module>
     <module>libs/service-runtime</module>
     <module>libs/transfer</module>
+    <module>libs/storage</module>
     <module>mcp-gateway</module>
     <module>sandbox-service</module>
     <module>schema-service</module>
@@ -94,6 +95,11 @@
       </dependency>
       <dependency>
         <groupId>dev.rookery</groupId>
+        <artifactId>rookery-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
         <artifactId>rookery-testing</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -162,6 +168,16 @@
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.3.1</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>http-auth-aws</artifactId>
+        <version>2.59.7</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>profiles</artifactId>
+        <version>2.59.7</version>
       </dependency>
       <dependency>
         <groupId>org.jobrunr</groupId>

@@ -22,6 +22,10 @@
       <artifactId>rookery-transfer</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rookery</groupId>
+      <artifactId>rookery-storage</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.jobrunr</groupId>
       <artifactId>jobrunr</artifactId>
     </dependency>

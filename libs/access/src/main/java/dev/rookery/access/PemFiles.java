@@ -52,6 +52,11 @@ public final class PemFiles {
                 pem -> CertificateFactory.getInstance("X.509").generateCRLs(pem));
     }
 
+    public static PrivateKey privateKey(Path file) {
+        return PemFiles.<PrivateKey>read(file, "private key without a passphrase", PrivateKeys::decode)
+                .getFirst();
+    }
+
     /** What proves one side's identity in a handshake. */
     public static KeyManager[] identity(Path certificateFile, Path keyFile)
             throws GeneralSecurityException, IOException {
@@ -59,8 +64,7 @@ public final class PemFiles {
         KeyStore store = emptyStore();
         store.setKeyEntry(
                 "identity",
-                PemFiles.<PrivateKey>read(keyFile, "private key without a passphrase", PrivateKeys::decode)
-                        .getFirst(),
+                privateKey(keyFile),
                 noPassword,
                 certificates(certificateFile).toArray(Certificate[]::new));
         KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());

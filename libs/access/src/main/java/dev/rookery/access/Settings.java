@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The content of settings.json.
  *
  * @param allowedPaths absolute folders
+ * @param allowedHosts origins, and {@code allowedBuckets} buckets, as {@link RemoteGuard} writes them
  * @param toolNameSeparator what stands between group and verb in listed tool names
  * @param publicUrl where clients reach the gateway, and the audience of its OAuth tokens
  * @param sandboxIndex a file that replaces the shipped index of downloadable servers
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
         int version,
         List<String> allowedPaths,
+        List<String> allowedHosts,
+        List<String> allowedBuckets,
         String toolNameSeparator,
         boolean multiTenant,
         Limits limits,
@@ -28,7 +31,18 @@ public record Settings(
 
     static final int VERSION = 1;
     static final Settings DEFAULTS = new Settings(
-            VERSION, List.of(), "_", false, Limits.DEFAULT, null, new Tasks(4, null, 0), null, null, Audit.DEFAULT);
+            VERSION,
+            List.of(),
+            List.of(),
+            List.of(),
+            "_",
+            false,
+            Limits.DEFAULT,
+            null,
+            new Tasks(4, null, 0),
+            null,
+            null,
+            Audit.DEFAULT);
 
     /**
      * Caps on replies and sessions.
@@ -98,6 +112,8 @@ public record Settings(
 
     public Settings {
         allowedPaths = List.copyOf(allowedPaths);
+        allowedHosts = List.copyOf(allowedHosts);
+        allowedBuckets = List.copyOf(allowedBuckets);
         if (version != VERSION) {
             throw new IllegalArgumentException(
                     "it has version %d, and this Rookery reads version %d".formatted(version, VERSION));

@@ -129,7 +129,7 @@ public final class SettingsStore {
         });
     }
 
-    private void change(Consumer<ObjectNode> edit) {
+    void change(Consumer<ObjectNode> edit) {
         home.locked(() -> {
             get();
             ObjectNode stored =

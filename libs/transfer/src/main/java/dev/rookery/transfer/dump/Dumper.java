@@ -102,7 +102,7 @@ public final class Dumper {
             return;
         }
         try {
-            storage.draft(CLAIM + attempt.id()).close();
+            storage.mark(CLAIM + attempt.id());
         } catch (IOException e) {
             throw storage.failure("write", claim(), e);
         }

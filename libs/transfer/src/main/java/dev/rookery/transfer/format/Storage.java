@@ -23,6 +23,11 @@ public interface Storage {
 
     void publish(String name) throws IOException;
 
+    /** Leaves an empty draft that {@link #list} shows, with the suffix of drafts. */
+    default void mark(String name) throws IOException {
+        draft(name).close();
+    }
+
     long size(String name);
 
     void delete(String name);

@@ -39,7 +39,6 @@ public final class OptionReader {
             "libraries",
             "includeLibraries",
             "excludeLibraries");
-    private static final List<String> OBJECT_STORES = List.of("s3", "azure", "osBucket", "osNamespace", "oci");
 
     private final JsonNode given;
     private final Set<String> known = new TreeSet<>();
@@ -171,8 +170,6 @@ public final class OptionReader {
                 if (isSet(option.getValue())) {
                     refuse(name, "serves Oracle's MySQL HeatWave Service, which Rookery does not target");
                 }
-            } else if (OBJECT_STORES.stream().anyMatch(name::startsWith)) {
-                refuse(name, "is for object storage, and Rookery reads and writes only local folders");
             } else if (!known.contains(name)) {
                 refuse("%.64s".formatted(name), "is not an option of this tool");
                 unknown = true;

@@ -1,0 +1,63 @@
+package dev.rookery.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.http.HttpHeaders;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A server's answer that is no success. Only its code is repeated, as the rest may quote the request and its token. */
+final class Refusal extends IOException {
+    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
+    private static final Set<String> PASSING_CODES = Set.of("RequestTimeout", "InternalError", "SlowDown", "BadDigest");
+    private static final Pattern CODE = Pattern.compile("(?:<Code>|\"code\" *: *\")(\\w{1,60})[<\"]");
+
+    private final int status;
+    private final String code;
+    private final transient HttpHeaders headers;
+
+    Refusal(int status, HttpHeaders headers, byte[] body) {
+        Matcher named = CODE.matcher(new String(body, UTF_8));
+        this.status = status;
+        this.headers = headers;
+        code = named.find() ? named.group(1) : "";
+    }
+
+    @Override
+    public String getMessage() {
+        return "the server answered " + status + (code.isEmpty() ? "" : " " + code);
+    }
+
+    int status() {
+        return status;
+    }
+
+    boolean isPassing() {
+        return PASSING.contains(status) || PASSING_CODES.contains(code);
+    }
+
+    /** Of a request that must not overwrite. */
+    boolean meansNameTaken() {
+        return status == 412 || code.equals("BlobAlreadyExists");
+    }
+
+    /** Empty unless it is a redirection. */
+    String location() {
+        return status / 100 == 3 ? headers.firstValue("location").orElse("") : "";
+    }
+
+    String advice() {
+        String region = headers.firstValue("x-amz-bucket-region").orElse("");
+        if (region.matches("[a-z0-9-]+") && (status == 301 || status == 400)) {
+            return "The bucket is in " + region + "; set s3Region to that.";
+        }
+        return switch (status) {
+            case 401, 403 -> "Check the credentials, what they permit, and whether they have expired.";
+            case 404 -> "Check the name. A bucket must exist already.";
+            case 412 -> "It was changed while it was read. Start the task again.";
+            default -> "Check the storage service, then start the task again.";
+        };
+    }
+}
