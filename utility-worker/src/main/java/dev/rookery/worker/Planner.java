@@ -2,7 +2,9 @@ package dev.rookery.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rookery.access.Credentials;
 import dev.rookery.access.Home;
+import dev.rookery.access.SecretBox;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileStore;
@@ -11,13 +13,15 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.tool.ConnectionRef;
 import dev.rookery.contracts.tool.Location;
+import dev.rookery.storage.RemoteStorage.Place;
+import dev.rookery.storage.RemoteStorage.Use;
 import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.Selection;
 import dev.rookery.transfer.Totals;
 import dev.rookery.transfer.copy.Copier;
 import dev.rookery.transfer.dump.Dumper;
 import dev.rookery.transfer.exports.Exporter;
-import dev.rookery.transfer.format.Storage;
+import dev.rookery.transfer.format.FileStore;
 import dev.rookery.transfer.imports.Importer;
 import dev.rookery.transfer.imports.InputFile;
 import dev.rookery.transfer.load.Loader;
@@ -28,10 +32,11 @@ import dev.rookery.transfer.option.ExportOptions;
 import dev.rookery.transfer.option.ImportOptions;
 import dev.rookery.transfer.option.LoadOptions;
 import dev.rookery.transfer.option.OptionReader;
+import dev.rookery.transfer.option.StorageOptions;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * Turns a task's description into work, with every check that needs no database. It runs when the task is asked for
@@ -55,6 +60,10 @@ final class Planner {
         return new TaskSpec.Party(ref, profile(ref).uri().toString());
     }
 
+    TaskSpec withoutSecrets(TaskSpec given, Credentials caller) {
+        return TaskKeys.hide(given, caller, new SecretBox(home));
+    }
+
     Work plan(TaskSpec spec) {
         return switch (spec.kind()) {
             case DUMP_INSTANCE -> dump(spec, new Selection.Instance());
@@ -73,25 +82,29 @@ final class Planner {
     private Work dump(TaskSpec spec, Selection selection) {
         OptionReader reader = new OptionReader(spec.options());
         DumpOptions options = DumpOptions.read(reader, selection);
+        StorageOptions storage = StorageOptions.read(reader);
         List<String> notes = reader.finish();
         Endpoint from = endpoint(spec.connection());
-        Storage to = places.folder(requireNonNull(spec.location()));
-        return new Work(notes, attempt -> Dumper.dump(from, selection, to, options, attempt));
+        return work(
+                notes,
+                places.one(spec, storage, Use.DUMP),
+                (to, attempt) -> Dumper.dump(from, selection, to, options, attempt));
     }
 
     private Work load(TaskSpec spec) {
         OptionReader reader = new OptionReader(spec.options());
         LoadOptions given = LoadOptions.read(reader);
+        StorageOptions storage = StorageOptions.read(reader);
         List<String> notes = reader.finish();
         Endpoint to = endpoint(spec.connection());
         Target.requireWritable(to);
         Location location = requireNonNull(spec.location());
-        Storage from = places.folder(location);
+        Place place = places.one(spec, storage, Use.DUMP);
         String progressFile = given.progressFile();
         LoadOptions options = progressFile == null || progressFile.isEmpty()
                 ? given
                 : withProgressFile(spec, places.path(new Location(progressFile, location.base())));
-        return new Work(notes, attempt -> Loader.load(from, to, options, attempt));
+        return work(notes, place, (from, attempt) -> Loader.load(from, to, options, attempt));
     }
 
     private Work copy(TaskSpec spec, Selection selection) {
@@ -108,13 +121,15 @@ final class Planner {
         Location location = requireNonNull(spec.location());
         OptionReader reader = new OptionReader(spec.options());
         ExportOptions options = ExportOptions.read(reader, location.text());
+        StorageOptions storage = StorageOptions.read(reader);
         List<String> notes = reader.finish();
         List<String> table = Exporter.tableName(spec.tables().getFirst());
         Endpoint from = endpoint(spec.connection());
-        Places.File to = places.file(location);
-        return new Work(
+        Place place = places.one(spec, storage, Use.EXPORT);
+        return work(
                 notes,
-                attempt -> new Exporter(to.store(), to.name(), options, attempt)
+                place,
+                (to, attempt) -> new Exporter(to, place.name(), options, attempt)
                         .export(from, table)
                         .totals());
     }
@@ -122,17 +137,26 @@ final class Planner {
     private Work importFiles(TaskSpec spec) {
         OptionReader reader = new OptionReader(spec.options());
         ImportOptions options = ImportOptions.read(reader);
+        StorageOptions storage = StorageOptions.read(reader);
         List<String> notes = reader.finish();
         Endpoint to = endpoint(spec.connection());
         Target.requireWritable(to);
-        List<Supplier<List<InputFile>>> inputs =
-                spec.inputs().stream().map(places::inputs).toList();
+        List<Places.Input> inputs = places.inputs(spec, storage);
         return new Work(notes, attempt -> {
-            List<InputFile> files =
-                    inputs.stream().flatMap(input -> input.get().stream()).toList();
+            List<InputFile> files = inputs.stream()
+                    .flatMap(input -> input.files(attempt.cancellation()).stream())
+                    .toList();
             return new Importer(files, home.file("imports"), options, attempt)
                     .load(to)
                     .totals();
+        });
+    }
+
+    private static Work work(List<String> notes, Place place, BiFunction<FileStore, Attempt, Totals> run) {
+        return new Work(notes, attempt -> {
+            try (FileStore store = place.store().apply(attempt.cancellation())) {
+                return run.apply(store, attempt);
+            }
         });
     }
 

@@ -19,6 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param target of a copy
  * @param location of a dump, load or export
  * @param inputs of an import
+ * @param keys of a task that uses remote storage
  */
 record TaskSpec(
         Kind kind,
@@ -28,7 +29,8 @@ record TaskSpec(
         List<String> tables,
         @Nullable Location location,
         @Nullable ObjectNode options,
-        List<Location> inputs) {
+        List<Location> inputs,
+        @Nullable TaskKeys keys) {
     private static final int MOST_NAMED = 5;
 
     TaskSpec {
@@ -43,7 +45,7 @@ record TaskSpec(
             List<String> tables,
             @Nullable Location location,
             @Nullable ObjectNode options) {
-        this(kind, connection, target, schemas, tables, location, options, List.of());
+        this(kind, connection, target, schemas, tables, location, options, List.of(), null);
     }
 
     enum Kind {
@@ -62,6 +64,10 @@ record TaskSpec(
 
     /** @param uri where the profile led when the task was made; a resumed task must not go elsewhere */
     record Party(ConnectionRef ref, String uri) {}
+
+    List<Location> locations() {
+        return location == null ? inputs : List.of(location);
+    }
 
     String kindName() {
         return kind == Kind.SERVICE_STEPS

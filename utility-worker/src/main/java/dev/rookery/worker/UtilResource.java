@@ -129,7 +129,8 @@ public class UtilResource implements UtilApi {
                 List.of(),
                 null,
                 request.options(),
-                request.urls()));
+                request.urls(),
+                null));
     }
 
     @Override
@@ -159,7 +160,8 @@ public class UtilResource implements UtilApi {
     }
 
     /** Planning makes every check, so a call that is refused leaves no task behind. */
-    private Started submit(TaskSpec spec) {
+    private Started submit(TaskSpec given) {
+        TaskSpec spec = service.planner().withoutSecrets(given, CurrentCall.credentials());
         service.planner().plan(spec);
         return service.worker().submit(spec);
     }

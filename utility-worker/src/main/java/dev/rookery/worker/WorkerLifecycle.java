@@ -2,6 +2,7 @@ package dev.rookery.worker;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.PathGuard;
+import dev.rookery.access.RemoteGuard;
 import dev.rookery.access.Secret;
 import dev.rookery.access.SettingsStore;
 import dev.rookery.access.profile.ProfileStore;
@@ -32,7 +33,7 @@ class WorkerLifecycle implements Lifecycle {
     WorkerLifecycle(Home home, SettingsStore settings, PathGuard paths, ProfileStore profiles) {
         this.home = home;
         this.settings = settings;
-        planner = new Planner(home, profiles, new Places(paths));
+        planner = new Planner(home, profiles, new Places(home, paths, new RemoteGuard(settings)));
     }
 
     @Override

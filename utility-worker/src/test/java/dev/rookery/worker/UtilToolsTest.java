@@ -177,7 +177,7 @@ class UtilToolsTest {
                 .contains("not under an allowed path");
         assertThat(bench.call("dump_instance", "source", "output_url", "https://127.0.0.1/p/token/")
                         .error())
-                .contains("only in local folders")
+                .contains("not an allowed host")
                 .doesNotContain("token");
         assertThat(bench.call(
                                 "dump_instance",

@@ -12,6 +12,7 @@ import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.testing.MariaDbClient;
 import dev.rookery.testing.SchemaImage;
 import dev.rookery.testing.StdioClient;
+import dev.rookery.testing.TestingRookery;
 import dev.rookery.testing.TestingServer;
 import dev.rookery.testing.TestingServer.Vendor;
 import dev.rookery.testing.TestingServices;
@@ -57,6 +58,9 @@ final class Workbench implements AutoCloseable {
 
     final TestingServices services;
     final Path files;
+    /** Set in the environment of each gateway that starts from now on. */
+    final Map<String, String> environment = new HashMap<>();
+
     private final Map<String, String> connections = new HashMap<>();
     private StdioClient agent;
 
@@ -85,7 +89,7 @@ final class Workbench implements AutoCloseable {
 
     StdioClient agent() {
         if (agent == null) {
-            agent = services.rookery().stdio();
+            agent = new TestingRookery(services.rookery().command(), home(), variables()).stdio();
         }
         return agent;
     }
@@ -161,6 +165,12 @@ final class Workbench implements AutoCloseable {
     public void close() {
         endAgent();
         services.close();
+    }
+
+    private Map<String, String> variables() {
+        Map<String, String> all = new HashMap<>(services.rookery().environment());
+        all.putAll(environment);
+        return all;
     }
 
     private static void connection(Home home, String name, String uri, boolean readOnly) {

@@ -1,5 +1,7 @@
 package dev.rookery.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -105,9 +107,8 @@ final class ObjectWriter extends OutputStream {
         try {
             inFlight.join();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof UncheckedIOException wrapped
-                    && wrapped.getCause() instanceof IOException cause) {
-                throw cause;
+            if (e.getCause() instanceof UncheckedIOException wrapped) {
+                throw requireNonNull(wrapped.getCause());
             }
             throw e.getCause() instanceof RuntimeException known ? known : e;
         }

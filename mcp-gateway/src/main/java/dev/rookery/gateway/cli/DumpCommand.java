@@ -14,7 +14,10 @@ final class DumpCommand extends TaskCommand {
     @Parameters(index = "0", paramLabel = "<connection>", description = "A connection's name or URI.")
     private String connection = "";
 
-    @Parameters(index = "1", paramLabel = "<folder>", description = "New or empty, under an allowed path.")
+    @Parameters(
+            index = "1",
+            paramLabel = "<folder>",
+            description = "New or empty: under an allowed path, or a prefix in the bucket that an option names.")
     private String folder = "";
 
     @Mixin

@@ -37,6 +37,8 @@ final class Setup {
             String configPath,
             List<ConnectionListing> connections,
             List<String> allowedPaths,
+            List<String> allowedHosts,
+            List<String> allowedBuckets,
             String toolNameSeparator) {}
 
     /** For steps that ask nothing. */
@@ -138,6 +140,8 @@ final class Setup {
                 "Connections",
                 profiles.allowList().profiles().stream().map(Setup::describe).toList());
         list("Allowed paths", settings.get().allowedPaths());
+        list("Allowed hosts", settings.get().allowedHosts());
+        list("Allowed buckets", settings.get().allowedBuckets());
     }
 
     void showJson() {
@@ -148,7 +152,12 @@ final class Setup {
         out.println(Json.MAPPER
                 .writerWithDefaultPrettyPrinter()
                 .writeValueAsString(new Shown(
-                        home.folder().toString(), connections, current.allowedPaths(), current.toolNameSeparator())));
+                        home.folder().toString(),
+                        connections,
+                        current.allowedPaths(),
+                        current.allowedHosts(),
+                        current.allowedBuckets(),
+                        current.toolNameSeparator())));
     }
 
     // An empty path would mean the working folder, as a stray comma or an unset shell variable gives.

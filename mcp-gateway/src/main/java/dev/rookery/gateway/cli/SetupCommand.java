@@ -67,6 +67,9 @@ final class SetupCommand implements Runnable {
     @Option(names = "--deletePaths", paramLabel = "DIR", split = ",", description = "Removes allowed paths.")
     private List<String> pathsToDelete = new ArrayList<>();
 
+    @Mixin
+    private StorageFlags storage;
+
     @Option(
             names = "--toolNameSeparator",
             paramLabel = "CHAR",
@@ -103,6 +106,7 @@ final class SetupCommand implements Runnable {
             setup.show();
         } else if (changesSomething()) {
             applyChanges(setup);
+            storage.apply(home, out);
         } else {
             Optional<Terminal> terminal = passwords.terminal();
             Usage.require(
@@ -116,6 +120,7 @@ final class SetupCommand implements Runnable {
     private boolean changesSomething() {
         return connection != null
                 || separator != null
+                || storage.anyGiven()
                 || !connectionsToDelete.isEmpty()
                 || !pathsToAdd.isEmpty()
                 || !pathsToDelete.isEmpty();

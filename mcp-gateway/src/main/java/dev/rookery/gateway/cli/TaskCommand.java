@@ -27,7 +27,7 @@ abstract class TaskCommand implements Callable<Integer> {
             names = {"-o", "--option"},
             paramLabel = "<name=value>",
             description =
-                    "An option of docs/transfer.md or docs/export-import.md, as in -o threads=8 or -o excludeTables=shop.log,shop.cache. A value may be JSON.")
+                    "An option of docs/transfer.md, export-import.md or storage.md, as in -o threads=8 or -o excludeTables=shop.log,shop.cache. A value may be JSON.")
     private List<String> given = new ArrayList<>();
 
     @Option(names = "--detach", description = "Prints the task's id and returns. Without it, Ctrl-C cancels the task.")
