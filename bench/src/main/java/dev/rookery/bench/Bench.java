@@ -29,6 +29,7 @@ public final class Bench {
         sections.put("sandboxes", new SandboxBench());
         sections.put("sandbox-sizes", new SandboxSizeBench());
         sections.putAll(TransferBench.sections());
+        sections.putAll(FileBench.sections());
         return sections;
     }
 

@@ -83,7 +83,7 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
     }
 
     /** The methods take turns, so that a busy minute falls on all alike. Rookery's is the first. No label prints nothing. */
-    private static void race(String label, List<Method> methods, int rounds) throws Exception {
+    static void race(String label, List<Method> methods, int rounds) throws Exception {
         List<Samples> times = methods.stream().map(method -> new Samples()).toList();
         for (int round = 0; round < rounds; round++) {
             for (int i = 0; i < methods.size(); i++) {

@@ -174,7 +174,32 @@ final class TransferRig implements AutoCloseable {
         }
     }
 
-    private Method dump(String label, String output, Samples.Work work) {
+    Path file(String name) {
+        return files.resolve(name);
+    }
+
+    /** Runs the mariadb client with these arguments, as {@link #onTarget} does. */
+    void onSource(String arguments) throws IOException, InterruptedException {
+        shell(client("mariadb", source) + " " + arguments);
+    }
+
+    void onTarget(String arguments) throws IOException, InterruptedException {
+        shell(client("mariadb", target) + " " + arguments);
+    }
+
+    /** A load into a table that is there already, empty and with its indexes. */
+    Method fill(String label, String table, Samples.Work work) {
+        return new Method(
+                label,
+                () -> target.execute(
+                        "CREATE DATABASE shop",
+                        "USE shop",
+                        secondColumn(source, "SHOW CREATE TABLE shop." + table).getFirst()),
+                work,
+                load(label, work).after());
+    }
+
+    Method dump(String label, String output, Samples.Work work) {
         return new Method(label, () -> shell("rm -rf " + output), work, () -> {});
     }
 
@@ -187,7 +212,7 @@ final class TransferRig implements AutoCloseable {
         });
     }
 
-    private void task(String tool, Object... arguments) {
+    void task(String tool, Object... arguments) {
         Instant called = Instant.now();
         String id = agent.call(tool, arguments).ok().get("task_id").asString();
         JsonNode task = agent.call("util_get_task", "task_id", id).ok();
