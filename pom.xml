@@ -23,6 +23,7 @@
     <module>libs/service-runtime</module>
     <module>libs/transfer</module>
     <module>libs/storage</module>
+    <module>libs/rehearsal</module>
     <module>mcp-gateway</module>
     <module>sandbox-service</module>
     <module>schema-service</module>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>dev.rookery</groupId>
         <artifactId>rookery-db-tools</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-rehearsal</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,7 +12,7 @@ import java.util.Map;
  * @param schemaCollation of a stored program: the schema's when it was made, which its variables took; else empty
  * @param state a statement that restores a sequence's position; else empty
  */
-record Definition(Tokens create, Map<String, String> settings, String schemaCollation, String state) {
+public record Definition(Tokens create, Map<String, String> settings, String schemaCollation, String state) {
     Definition(Tokens create) {
         this(create, Map.of(), "", "");
     }

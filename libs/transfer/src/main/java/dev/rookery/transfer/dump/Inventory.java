@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 
 /** The objects that a dump takes: the selection, less what the options and filters leave out. */
 record Inventory(List<Schema> schemas) {
-    private static final Set<String> SYSTEM_SCHEMAS =
+    static final Set<String> SYSTEM_SCHEMAS =
             Set.of("mysql", "sys", "information_schema", "performance_schema", "ndbinfo");
 
     /** @param columns of tables and views, by name */

@@ -86,6 +86,7 @@ public final class Source {
         definitions = Definitions.read(crew, inventory, attempt::warn);
         accounts = options.users() ? new AccountScript(crew.lead(), sieve) : null;
         snapshot.letWritersGo();
+        oversight.beforeRows(crew.lead(), inventory.tables());
         inventory.tables().forEach(table -> scans.put(table.id(), new TableScan(table, options, oversight)));
         sieve.unmatched().forEach(attempt::warn);
         review();

@@ -19,12 +19,15 @@ import dev.rookery.transfer.sql.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +63,10 @@ public final class TableScan {
         this.oversight = oversight;
         this.options = options;
         fields = table.storedColumns().stream().map(this::field).toList();
-        where = options.where().get(List.of(table.id().schema(), table.id().name()));
+        where = options.where()
+                .getOrDefault(
+                        List.of(table.id().schema(), table.id().name()),
+                        oversight.condition(table).orElse(null));
         key = table.uniqueKeys().stream()
                 .filter(candidate -> candidate.ordered()
                         && !candidate.columns().isEmpty()
@@ -172,12 +178,25 @@ public final class TableScan {
                 + (order.isEmpty() ? "" : " ORDER BY " + Names.quoteAll(order));
         Meter meter = new Meter(sink, onRows, options.maxRate());
         RowEncoder encoder = new RowEncoder(options.format(), meter);
-        ValueReader reader = new Encoder(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder);
+        ValueReader reader =
+                substituting(new Encoder(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder));
         session.read(
                 sql,
                 oversight.watch(new Source.Piece(this, slice)).map(reader::and).orElse(reader));
         encoder.finish();
         return meter.result();
+    }
+
+    private ValueReader substituting(ValueReader encoder) {
+        List<Column> columns = table.storedColumns();
+        Map<Integer, UnaryOperator<byte[]>> values = new HashMap<>();
+        for (int i = 0; i < columns.size(); i++) {
+            int position = i;
+            oversight
+                    .substitute(table, columns.get(i))
+                    .ifPresent(substitute -> values.put(position, substitute.value()));
+        }
+        return values.isEmpty() ? encoder : encoder.replacing(values);
     }
 
     private boolean isOrdered(Column column) {
@@ -189,6 +208,15 @@ public final class TableScan {
     private Field field(Column column) {
         String name = column.name();
         String quoted = column.quoted();
+        Optional<Substitute> substitute = oversight.substitute(table, column);
+        if (substitute.isPresent()) {
+            boolean binary = column.family() == Column.Family.BYTES || column.family() == Column.Family.PACKED;
+            return new Field(
+                    name,
+                    substitute.get().expression(),
+                    binary ? Encoding.BASE64 : Encoding.TEXT,
+                    binary ? "FROM_BASE64" : "");
+        }
         if (column.columnType().startsWith("year(2)")) {
             // It shows two digits and stores the century too. YEAR() makes 1900 of the zero value.
             return new Field(name, "IF(YEAR(%1$s) = 1900, '0000', YEAR(%1$s))".formatted(quoted), Encoding.TEXT, "");

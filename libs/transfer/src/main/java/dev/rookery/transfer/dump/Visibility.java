@@ -35,17 +35,28 @@ final class Visibility {
         if (options.events() && !has("EVENT", name, null)) {
             throw hidden("events", name, "EVENT on it");
         }
-        boolean seesAllRoutines = has("SELECT", "mysql", "proc") || has("SHOW_ROUTINE", name, null);
-        if (options.routines()
-                && !seesAllRoutines
-                && Stream.of("EXECUTE", "ALTER ROUTINE", "CREATE ROUTINE", "SHOW CREATE ROUTINE")
-                        .noneMatch(privilege -> has(privilege, name, null))) {
+        if (options.routines() && !seesRoutines(name)) {
             throw hidden("routines", name, mariaDb ? "SELECT on mysql.proc" : "SHOW_ROUTINE");
         }
         if (options.routines() && !has("SELECT", name, null)) {
             attempt.warn("The account has no SELECT on all of %s, so tables that it cannot see are left out."
                     .formatted(Names.quote(name)));
         }
+    }
+
+    /** The options that {@link #check} may refuse. */
+    Stream<String> hiddenIn(String schema) {
+        return Stream.of(
+                        has("TRIGGER", schema, null) ? "" : "triggers",
+                        has("EVENT", schema, null) ? "" : "events",
+                        seesRoutines(schema) ? "" : "routines")
+                .filter(option -> !option.isEmpty());
+    }
+
+    private boolean seesRoutines(String schema) {
+        return has("SELECT", "mysql", "proc")
+                || Stream.of("SHOW_ROUTINE", "EXECUTE", "ALTER ROUTINE", "CREATE ROUTINE", "SHOW CREATE ROUTINE")
+                        .anyMatch(privilege -> has(privilege, schema, null));
     }
 
     boolean seesEverySchema() {

@@ -5,7 +5,10 @@ import dev.rookery.engines.mariadb.wire.RawResults;
 import dev.rookery.transfer.format.RowEncoder;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.mariadb.jdbc.client.ReadableByteBuf;
 
 /** Takes the rows of a query value by value, and a long value in pieces, so that no row has to fit in memory. */
@@ -57,6 +60,43 @@ public abstract class ValueReader implements RawResults.Streamed {
             protected void endRow() {
                 first.endRow();
                 other.endRow();
+            }
+        };
+    }
+
+    /** A reader that hands this one other values for some columns. Each must be a single piece, before and after. */
+    public final ValueReader replacing(Map<Integer, UnaryOperator<byte[]>> byColumn) {
+        ValueReader next = this;
+        return new ValueReader() {
+            @Override
+            protected void nullValue(int column) {
+                next.nullValue(column);
+            }
+
+            @Override
+            protected void startValue(int column) {
+                next.startValue(column);
+            }
+
+            @Override
+            protected void piece(int column, byte[] bytes, int offset, int length) {
+                UnaryOperator<byte[]> replacement = byColumn.get(column);
+                if (replacement == null) {
+                    next.piece(column, bytes, offset, length);
+                } else {
+                    byte[] value = replacement.apply(Arrays.copyOfRange(bytes, offset, offset + length));
+                    next.piece(column, value, 0, value.length);
+                }
+            }
+
+            @Override
+            protected void endValue(int column) {
+                next.endValue(column);
+            }
+
+            @Override
+            protected void endRow() {
+                next.endRow();
             }
         };
     }
