@@ -19,7 +19,17 @@
     </dependency>
     <dependency>
       <groupId>dev.rookery</groupId>
-      <artifactId>rookery-transfer</artifactId>
+      <artifactId>rookery-rehearsal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
+      <artifactId>sandbox-service</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
+      <artifactId>utility-worker</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.rookery</groupId>

@@ -25,6 +25,7 @@ import dev.rookery.tools.ToolRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,21 @@ public final class Gateway implements AutoCloseable {
     /** The contract of each service, whose tools follow from it. */
     public static final List<Class<?>> SERVICES =
             List.of(SandboxApi.class, SchemaApi.class, SqlApi.class, UtilApi.class);
+
+    /** A tool that opens a connection, deploys a sandbox or starts a task is offered only beside the group for that. */
+    private static final Map<String, List<String>> OTHER_GROUPS_NEEDED = Map.of(
+            "msm.deploy_schema",
+            List.of("db"),
+            "msm.draft_update_script",
+            List.of("sandbox"),
+            "msm.verify_release",
+            List.of("sandbox"),
+            "db.diff_schema",
+            List.of("sandbox"),
+            "db.rehearse",
+            List.of("sandbox"),
+            "sandbox.clone",
+            List.of("db", "util"));
 
     private static final Duration TIME_TO_STOP_QUERIES = Duration.ofSeconds(2);
 
@@ -142,7 +158,7 @@ public final class Gateway implements AutoCloseable {
         }
         return tools.stream()
                 .filter(tool -> groups.contains(tool.group()))
-                .filter(tool -> groups.contains("db") || !tool.name().equals("msm.deploy_schema"))
+                .filter(tool -> groups.containsAll(OTHER_GROUPS_NEEDED.getOrDefault(tool.name(), List.of())))
                 .toList();
     }
 }

@@ -30,7 +30,13 @@ final class Deployment {
     private static final Logger LOG = Logger.getLogger(Deployment.class.getName());
 
     /** A request that has passed every check. */
-    record Plan(Deploy request, Instance instance, Network network, CustomOptions options, RootAccounts accounts) {}
+    record Plan(
+            Deploy request,
+            Instance instance,
+            Network network,
+            CustomOptions options,
+            RootAccounts accounts,
+            @Nullable Owner owner) {}
 
     private final Plan plan;
     private final Instance instance;
@@ -91,6 +97,9 @@ final class Deployment {
     }
 
     private void writeFiles() throws IOException {
+        if (plan.owner() != null) {
+            plan.owner().mark(instance);
+        }
         Folders.writePrivate(instance.firstStartScript(), plan.accounts().script());
         Files.writeString(
                 instance.folder().optionFile(),

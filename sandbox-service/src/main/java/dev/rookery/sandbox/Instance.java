@@ -124,7 +124,7 @@ record Instance(SandboxFolder folder) {
         Files.deleteIfExists(folder.optionFile());
     }
 
-    private Optional<String> recorded(String name) {
+    Optional<String> recorded(String name) {
         Path file = path().resolve(name);
         try {
             return Optional.of(Files.readString(file).strip()).filter(text -> !text.isEmpty());

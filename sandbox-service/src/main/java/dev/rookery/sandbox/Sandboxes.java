@@ -8,8 +8,10 @@ import dev.rookery.access.Secret;
 import dev.rookery.access.SettingsStore;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.ProfileStore;
+import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.sandbox.SandboxApi;
 import dev.rookery.contracts.sandbox.SandboxApi.Deployed;
 import dev.rookery.contracts.sandbox.SandboxApi.Listed;
 import dev.rookery.contracts.sandbox.SandboxApi.Outcome;
@@ -18,6 +20,7 @@ import dev.rookery.contracts.sandbox.SandboxTools;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.processes.Deadline;
 import dev.rookery.processes.SandboxFolder;
+import dev.rookery.transfer.server.ServerVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -26,12 +29,17 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sandbox.* tools. Each checks its paths before any effect. Work on one port takes turns. Thread-safe. */
 final class Sandboxes {
     /** The redo log, the data folder and its template. On a full disk a server waits for room instead of failing. */
     private static final long ROOM_FOR_A_SANDBOX = 500_000_000;
+
+    private static final Duration RESTART_LIMIT = Duration.ofMinutes(10);
 
     private final Home home;
     private final PathGuard guard;
@@ -54,20 +62,24 @@ final class Sandboxes {
     }
 
     Deployed deploy(SandboxTools.Deploy request, Call call) {
+        return deploy(request, 0, null, call);
+    }
+
+    /** @param bytes the room that its data will need */
+    Deployed deploy(SandboxTools.Deploy request, long bytes, @Nullable Owner owner, Call call) {
         Instance instance = Instance.in(base(request.sandboxDir()), request.port());
         Deployment.Plan plan = new Deployment.Plan(
                 request,
                 instance,
                 network,
                 CustomOptions.check(requireNonNullElse(request.mariadbdOptions(), List.of()), network, guard),
-                RootAccounts.of(network, request.allowRootFrom(), request.password()));
+                RootAccounts.of(network, request.allowRootFrom(), request.password()),
+                owner);
         VersionRequest version = VersionRequest.parse(request.serverVersion());
         Optional<Path> named = permitted(request.mariadbdPath(), call);
         return ports.take(instance.port(), call.cancellation(), () -> {
-            requireVacant(instance);
-            profiles.requireFreeForSandbox(network.rootUri(instance.port()), instance.path());
-            network.requireFree(instance.port());
-            Folders.requireRoom(instance.path(), ROOM_FOR_A_SANDBOX);
+            requireUsable(instance);
+            Folders.requireRoom(instance.path(), ROOM_FOR_A_SANDBOX + bytes);
             Servers.Choice server =
                     named.map(binary -> servers.named(binary, call)).orElseGet(() -> servers.choose(version, call));
             return new Deployment(plan, server, call.cancellation()).run(dataFolders, profiles);
@@ -136,9 +148,7 @@ final class Sandboxes {
                         "The sandbox on port %d is running.".formatted(instance.port()),
                         "Call sandbox.stop or sandbox.kill first.");
             }
-            profiles.removeSandbox(instance.path());
-            instance.removeContent();
-            Files.delete(instance.path());
+            remove(instance);
             return new Outcome(instance.port(), Status.DELETED, "The sandbox, its data and its connection are gone.");
         });
     }
@@ -165,20 +175,121 @@ final class Sandboxes {
                         .map(Version::toString));
     }
 
+    SandboxApi.Restorable snapshot(SandboxTools.Snapshot request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        Snapshots snapshots = new Snapshots(instance);
+        return on(instance, call, () -> {
+            snapshots.requirePossible(request.name());
+            Optional<ServerProcess> process = ServerProcess.of(instance);
+            if (process.isEmpty()) {
+                snapshots.take(request.name(), call.cancellation());
+                return new SandboxApi.Restorable(
+                        instance.port(), Status.STOPPED, "The snapshot is taken.", snapshots.names());
+            }
+            ServerBinary server = servers.ask(recordedBinary(instance, call), call);
+            Snapshots.requireNothingInMemory(root(instance, null), call.cancellation());
+            process.get().stop(() -> root(instance, null), new Deadline(RESTART_LIMIT), new Cancellation());
+            try {
+                snapshots.take(request.name(), call.cancellation());
+            } finally {
+                launch(instance, server, new Deadline(RESTART_LIMIT), Call.start());
+            }
+            return new SandboxApi.Restorable(
+                    instance.port(),
+                    Status.RUNNING,
+                    "The snapshot is taken, and the server has restarted.",
+                    snapshots.names());
+        });
+    }
+
+    SandboxApi.Restorable restore(SandboxTools.Restore request, Call call) {
+        Instance instance = Instance.in(base(request.sandboxDir()), request.port());
+        Snapshots snapshots = new Snapshots(instance);
+        return on(instance, call, () -> {
+            try {
+                snapshots.prepare(request.name(), call.cancellation());
+                Optional<ServerProcess> process = ServerProcess.of(instance);
+                if (process.isEmpty()) {
+                    snapshots.swapIn();
+                } else {
+                    ServerBinary server = servers.ask(recordedBinary(instance, call), call);
+                    process.get().kill();
+                    snapshots.swapIn();
+                    launch(instance, server, new Deadline(RESTART_LIMIT), Call.start());
+                }
+                return new SandboxApi.Restorable(
+                        instance.port(),
+                        process.isEmpty() ? Status.STOPPED : Status.RUNNING,
+                        "The data is as it was at " + request.name() + ".",
+                        snapshots.names());
+            } finally {
+                snapshots.tidy();
+            }
+        });
+    }
+
+    /** The port asked for if a sandbox can have it, or with none asked for, any that it can. */
+    int vacantPort(@Nullable Integer asked) {
+        for (int tries = 1; ; tries++) {
+            // Below the ports that systems give to outgoing connections.
+            Instance instance = Instance.in(
+                    base(null),
+                    asked != null ? asked : ThreadLocalRandom.current().nextInt(20_000, 30_000));
+            try {
+                requireUsable(instance);
+                return instance.port();
+            } catch (RookeryException e) {
+                if (asked != null || tries == 100) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    Path nearestServer(@Nullable ServerVersion wanted, Call call) {
+        return servers.nearest(wanted, call).path();
+    }
+
+    /** Kills and deletes sandboxes that were made for a task or a call. */
+    void removeOwned(Predicate<Owner> unwanted) {
+        Predicate<Instance> applies =
+                instance -> Owner.of(instance).filter(unwanted).isPresent();
+        for (Instance instance : instances().filter(applies).toList()) {
+            ports.take(instance.port(), new Cancellation(), () -> {
+                try {
+                    if (applies.test(instance)) {
+                        Optional<ServerProcess> process = ServerProcess.of(instance);
+                        if (process.isPresent()) {
+                            process.get().kill();
+                        }
+                        remove(instance);
+                    }
+                    return instance;
+                } catch (IOException e) {
+                    throw RookeryException.io("remove", instance.path(), e);
+                }
+            });
+        }
+    }
+
     List<Listed> list(SandboxTools.ListInstances request) {
+        return instances()
+                .filter(instance -> request.port() == null || request.port() == instance.port())
+                .sorted(Comparator.comparingInt(Instance::port))
+                .map(instance -> new Listed(
+                        instance.port(),
+                        instance.version().map(Version::toString).orElse(null),
+                        instance.isRunning() ? Status.RUNNING : Status.STOPPED))
+                .toList();
+    }
+
+    private Stream<Instance> instances() {
         Path base = base(null);
         try {
             return Folders.children(base).stream()
                     .filter(folder -> folder.getFileName().toString().matches("[1-9]\\d{3,4}"))
                     .map(folder -> new Instance(new SandboxFolder(folder)))
-                    .filter(instance -> instance.folder().holdsSandbox())
-                    .filter(instance -> request.port() == null || request.port() == instance.port())
-                    .sorted(Comparator.comparingInt(Instance::port))
-                    .map(instance -> new Listed(
-                            instance.port(),
-                            instance.version().map(Version::toString).orElse(null),
-                            instance.isRunning() ? Status.RUNNING : Status.STOPPED))
-                    .toList();
+                    .filter(instance -> instance.folder().holdsSandbox());
         } catch (IOException e) {
             throw RookeryException.io("list", base, e);
         }
@@ -196,7 +307,7 @@ final class Sandboxes {
         return requested == null || PathGuard.realPath(requested).equals(usual) ? usual : guard.check(requested);
     }
 
-    private Optional<Path> permitted(@Nullable Path binary, Call call) {
+    Optional<Path> permitted(@Nullable Path binary, Call call) {
         return Optional.ofNullable(binary).map(named -> servers.permitted(named, call));
     }
 
@@ -217,6 +328,18 @@ final class Sandboxes {
                 throw RookeryException.io("change", instance.path(), e);
             }
         });
+    }
+
+    private void remove(Instance instance) throws IOException {
+        profiles.removeSandbox(instance.path());
+        instance.removeContent();
+        Files.delete(instance.path());
+    }
+
+    private void requireUsable(Instance instance) {
+        requireVacant(instance);
+        profiles.requireFreeForSandbox(network.rootUri(instance.port()), instance.path());
+        network.requireFree(instance.port());
     }
 
     private static void requireVacant(Instance instance) {

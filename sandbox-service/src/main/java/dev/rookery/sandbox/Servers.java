@@ -13,6 +13,7 @@ import dev.rookery.contracts.service.Call;
 import dev.rookery.processes.Deadline;
 import dev.rookery.processes.Processes;
 import dev.rookery.sandbox.ServerIndex.Release;
+import dev.rookery.transfer.server.ServerVersion;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -99,6 +101,39 @@ final class Servers {
         return new Choice(
                 ask(downloads.take(release.version(), call.cancellation(), () -> install(release, call)), call),
                 Source.DOWNLOADED);
+    }
+
+    /**
+     * Of the servers at hand, one of this vendor: of its series, or else the next newer, or else the newest. Nothing is
+     * downloaded, as the caller asked for no server.
+     *
+     * @param wanted null for the first on PATH
+     */
+    ServerBinary nearest(@Nullable ServerVersion wanted, Call call) {
+        Stream<ServerBinary> atHand = Stream.concat(
+                        ServerBinary.all(searchPath(call), ServerBinary.NAMES),
+                        installed().descendingMap().values().stream())
+                .map(binary -> ask(binary, call));
+        Optional<ServerBinary> found;
+        if (wanted == null) {
+            found = atHand.findFirst();
+        } else {
+            Version series = new Version(wanted.major(), wanted.minor(), 0);
+            List<ServerBinary> ofVendor = atHand.filter(
+                            server -> (server.vendor() == Vendor.MARIADB) == wanted.mariaDb())
+                    .toList();
+            found = ofVendor.stream()
+                    .filter(server -> server.version().compareTo(series) >= 0)
+                    .min(Comparator.comparing(server -> server.version().series()))
+                    .or(() -> ofVendor.stream().max(Comparator.comparing(ServerBinary::version)));
+        }
+        return found.orElseThrow(() -> new RookeryException(
+                ErrorCode.NOT_FOUND,
+                "This needs a sandbox, and there is no server%s on PATH or among the downloads."
+                        .formatted(wanted == null ? "" : " like " + wanted),
+                wanted == null || wanted.mariaDb()
+                        ? "Put the folder of mariadbd on PATH, or have sandbox.deploy download one."
+                        : "Put the folder of MySQL's mysqld on PATH."));
     }
 
     Optional<Path> onPath(Call call) {

@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.PathGuard;
-import dev.rookery.access.profile.Endpoint;
-import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileStore;
-import dev.rookery.access.uri.DatabaseKind;
+import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.msm.RehearsalTools;
 import dev.rookery.contracts.msm.SchemaApi;
+import dev.rookery.contracts.msm.SchemaApi.Noted;
 import dev.rookery.contracts.msm.SchemaTools;
-import dev.rookery.contracts.tool.ConnectionRef;
+import dev.rookery.contracts.sandbox.SandboxApi;
+import dev.rookery.rehearsal.server.Visit;
 import dev.rookery.runtime.CurrentCall;
 import dev.rookery.schema.deploy.Deployment;
 import dev.rookery.schema.project.DeploymentScript;
@@ -21,6 +22,7 @@ import dev.rookery.schema.project.Project;
 import dev.rookery.schema.project.ProjectFiles;
 import dev.rookery.schema.project.Release;
 import dev.rookery.schema.script.Version;
+import dev.rookery.schema.trial.Trials;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -36,12 +38,14 @@ public class SchemaResource implements SchemaApi {
     private final Home home;
     private final ProjectFiles files;
     private final ProfileStore profiles;
+    private final Trials trials;
 
     @Inject
-    SchemaResource(Home home, PathGuard paths, ProfileStore profiles) {
+    SchemaResource(Home home, PathGuard paths, ProfileStore profiles, ServiceClient services) {
         this.home = home;
         this.profiles = profiles;
         files = new ProjectFiles(paths::check);
+        trials = new Trials(home, files, profiles, call -> services.of(SandboxApi.class, call));
     }
 
     @Override
@@ -127,7 +131,29 @@ public class SchemaResource implements SchemaApi {
                 request.version() == null ? null : Version.parse(request.version()),
                 request.backup() && named == null ? home.file("backups") : named,
                 request.substitutions());
-        return new Deployment(project, endpoint(request.connectionId()), options, home, CurrentCall.get()).run();
+        return new Deployment(
+                        project, Visit.endpoint(profiles, request.connectionId()), options, home, CurrentCall.get())
+                .run();
+    }
+
+    @Override
+    public RehearsalTools.Draft draftUpdateScript(RehearsalTools.DraftUpdateScript request) {
+        return trials.draft(open(request), request, CurrentCall.get());
+    }
+
+    @Override
+    public RehearsalTools.Verification verifyRelease(RehearsalTools.VerifyRelease request) {
+        return trials.verify(open(request), request, CurrentCall.get());
+    }
+
+    @Override
+    public RehearsalTools.Diff diffSchema(RehearsalTools.DiffSchema request) {
+        return trials.diff(request, CurrentCall.get());
+    }
+
+    @Override
+    public RehearsalTools.Rehearsal rehearse(RehearsalTools.Rehearse request) {
+        return trials.rehearse(request, CurrentCall.get());
     }
 
     private Project open(SchemaTools.InProject request) {
@@ -139,17 +165,6 @@ public class SchemaResource implements SchemaApi {
             change.run();
             return change;
         });
-    }
-
-    private Endpoint endpoint(ConnectionRef connection) {
-        Profile profile = profiles.allowList()
-                .named(connection.name())
-                .filter(found -> found.uri().kind() == DatabaseKind.MARIADB)
-                .orElseThrow(() -> new RookeryException(
-                        ErrorCode.UNSUPPORTED,
-                        "`%s` is not a MariaDB or MySQL connection.".formatted(connection.name()),
-                        "Deploy through one that db.list_connections shows."));
-        return profiles.endpoint(profile);
     }
 
     private static @Nullable List<Integer> last(List<Version> versions) {

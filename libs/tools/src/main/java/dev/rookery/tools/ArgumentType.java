@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -67,6 +68,9 @@ sealed interface ArgumentType {
                     .<Enum<?>>map(constant -> (Enum<?>) constant)
                     .toList());
         }
+        if (type instanceof Class<?> plain && plain.isRecord()) {
+            return new Nested(new RecordShape<>(plain));
+        }
         if (type instanceof ParameterizedType list && list.getRawType() == List.class) {
             Type item = list.getActualTypeArguments()[0];
             return item == Object.class ? new Scalars() : new ListOf(of(item, range, longText));
@@ -109,6 +113,25 @@ sealed interface ArgumentType {
             } catch (JacksonException notJson) {
                 return null;
             }
+        }
+    }
+
+    /** An object with a record's arguments. They are not listed, so the argument's description names them. */
+    record Nested(RecordShape<?> shape) implements ArgumentType {
+        @Override
+        public ObjectNode schema() {
+            return typed("object");
+        }
+
+        @Override
+        public String expectation() {
+            return "a JSON object";
+        }
+
+        @Override
+        public @Nullable Object read(Object json) {
+            Object tree = new Tree(false).read(json);
+            return tree == null ? null : shape.bind(Json.MAPPER.convertValue(tree, Map.class));
         }
     }
 

@@ -2,7 +2,6 @@ package dev.rookery.gateway.service;
 
 import dev.rookery.contracts.tool.ConnectionRef;
 import java.lang.reflect.RecordComponent;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -13,7 +12,7 @@ final class ConnectionNames {
     static Record resolve(Record request, UnaryOperator<String> nameOfId) {
         RecordComponent[] components = request.getClass().getRecordComponents();
         Class<?>[] types = Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
-        if (!List.of(types).contains(ConnectionRef.class)) {
+        if (Stream.of(types).noneMatch(Class::isRecord)) {
             return request;
         }
         try {
@@ -22,7 +21,7 @@ final class ConnectionNames {
                 Object value = components[i].getAccessor().invoke(request);
                 values[i] = value instanceof ConnectionRef given
                         ? new ConnectionRef(given.id(), nameOfId.apply(given.id()))
-                        : value;
+                        : value instanceof Record nested ? resolve(nested, nameOfId) : value;
             }
             return request.getClass().getConstructor(types).newInstance(values);
         } catch (ReflectiveOperationException e) {

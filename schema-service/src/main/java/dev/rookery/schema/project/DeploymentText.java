@@ -91,10 +91,14 @@ final class DeploymentText {
     private final StringBuilder text = new StringBuilder();
 
     DeploymentText(Project project, Version target, SectionedScript release) {
+        this(project, target, release, project.hopsTo(target));
+    }
+
+    DeploymentText(Project project, Version target, SectionedScript release, List<Hop> hops) {
         this.project = project;
         this.target = target;
         this.release = release;
-        hops = project.hopsTo(target);
+        this.hops = hops;
         templates = new Templates(project.settings());
     }
 

@@ -61,6 +61,11 @@ public final class SectionedScript {
         return name;
     }
 
+    /** As it was read. */
+    public String text() {
+        return text;
+    }
+
     /** With LF line ends and no byte-order mark. */
     public String plainText() {
         return withLineFeeds(text.substring(banners.getFirst().start()));

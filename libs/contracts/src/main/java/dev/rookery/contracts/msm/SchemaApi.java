@@ -75,4 +75,20 @@ public interface SchemaApi {
     @POST
     @Path("deploy_schema")
     Noted<String> deploySchema(SchemaTools.DeploySchema request);
+
+    @POST
+    @Path("draft_update_script")
+    RehearsalTools.Draft draftUpdateScript(RehearsalTools.DraftUpdateScript request);
+
+    @POST
+    @Path("verify_release")
+    RehearsalTools.Verification verifyRelease(RehearsalTools.VerifyRelease request);
+
+    @POST
+    @Path("diff_schema")
+    RehearsalTools.Diff diffSchema(RehearsalTools.DiffSchema request);
+
+    @POST
+    @Path("rehearse")
+    RehearsalTools.Rehearsal rehearse(RehearsalTools.Rehearse request);
 }

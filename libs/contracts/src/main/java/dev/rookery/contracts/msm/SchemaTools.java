@@ -141,7 +141,7 @@ public final class SchemaTools {
         }
     }
 
-    private static Path orWorkingFolder(@Nullable Path given) {
+    static Path orWorkingFolder(@Nullable Path given) {
         return requireNonNullElse(given, Path.of("")).toAbsolutePath();
     }
 }

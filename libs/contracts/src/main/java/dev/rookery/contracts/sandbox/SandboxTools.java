@@ -2,6 +2,8 @@ package dev.rookery.contracts.sandbox;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.rehearsal.Data;
+import dev.rookery.contracts.tool.ConnectionRef;
 import dev.rookery.contracts.tool.Default;
 import dev.rookery.contracts.tool.Doc;
 import dev.rookery.contracts.tool.Effect;
@@ -164,4 +166,63 @@ public final class SandboxTools {
     public record ListAvailableVersions(
             @Doc("Such as 11 or 11.8: lists all of its releases.") @Nullable
             String series) {}
+
+    @Tool(
+            name = "sandbox.clone",
+            effect = Effect.ADDITIVE,
+            doc = "Task: copies schemas into a new sandbox, with stand-ins for masked columns.")
+    public record Clone(
+            @Doc(value = "Is only read.", listed = false) ConnectionRef connectionId,
+
+            @Doc(value = "Default: the connection's own, or else all.", listed = false) @Nullable
+            List<String> schemas,
+
+            @Doc(value = "Which rows.", listed = false) @Default("all")
+            Data data,
+
+            @Doc(value = "Of each table, for a sample. The rows that they refer to come too.", listed = false)
+            @Default("1000")
+            @Range(min = 1, max = 100_000)
+            int sampleRows,
+
+            @Doc(value = "Default: a free one.", listed = false) @Range(min = FIRST_PORT, max = LAST_PORT) @Nullable
+            Integer port,
+
+            @Doc(value = "The server to use. Default: the nearest to the original's.", listed = false) @Nullable
+            Path mariadbdPath) {}
+
+    @Tool(name = "sandbox.snapshot", effect = Effect.ADDITIVE, doc = "Saves a restore point. Restarts the server.")
+    public record Snapshot(
+            @Doc(value = PORT, listed = false) int port,
+
+            @Doc(value = "Up to 64 letters, digits and _ . -", listed = false)
+            String name,
+
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir) {
+        public Snapshot {
+            requireSnapshotName(name);
+        }
+    }
+
+    @Tool(name = "sandbox.restore", effect = Effect.DESTRUCTIVE_IDEMPOTENT, doc = "Goes back to a snapshot.")
+    public record Restore(
+            @Doc(value = PORT, listed = false) int port,
+
+            @Doc(value = "As given to sandbox.snapshot.", listed = false)
+            String name,
+
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir) {
+        public Restore {
+            requireSnapshotName(name);
+        }
+    }
+
+    private static void requireSnapshotName(String name) {
+        if (!name.matches("\\w[\\w.-]{0,63}")) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "That is no name for a snapshot.",
+                    "Use up to 64 letters, digits and _ . -, as in before-upgrade.");
+        }
+    }
 }

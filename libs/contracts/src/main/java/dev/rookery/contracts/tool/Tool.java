@@ -12,7 +12,8 @@ import java.lang.annotation.Target;
  * <p>A component is named in snake_case on the wire. It is required unless it is {@code @Nullable} or has a
  * {@link Default}. Its type is {@code String}, {@code boolean}, {@code int}, {@code long} or their boxes, an enum
  * (written in lower case, read in any), {@code Path} (which arrives absolute, unchecked), {@code List<String>},
- * {@code List<Object>} for JSON scalars, {@link ConnectionRef}, {@link Location}, or {@code ObjectNode} for options.
+ * {@code List<Object>} for JSON scalars, {@link ConnectionRef}, {@link Location}, another such record, or
+ * {@code ObjectNode} for options.
  * Rules across arguments belong in the record's constructor.
  */
 @Retention(RetentionPolicy.RUNTIME)

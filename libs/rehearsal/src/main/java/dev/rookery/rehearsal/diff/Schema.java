@@ -113,7 +113,8 @@ public final class Schema {
         return notes;
     }
 
-    private void hide(String option) {
+    /** Marks what the account of the original could not see: {@code triggers}, {@code events} or {@code routines}. */
+    public void hide(String option) {
         Stream.of(ObjectKind.values())
                 .filter(kind -> option.equals(kind.isRoutine() ? "routines" : kind.label() + "s"))
                 .forEach(hidden::add);

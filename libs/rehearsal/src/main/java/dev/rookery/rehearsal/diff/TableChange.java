@@ -168,7 +168,7 @@ final class TableChange {
         return Optional.of(new Step(
                 ObjectKind.TABLE,
                 alterText(to.name(), clauses) + (partitioning.isEmpty() ? "" : "\n  " + partitioning),
-                from.isVersioned() ? Map.of("system_versioning_alter_history", "KEEP") : Map.of(),
+                from.settingsToAlter(),
                 lost));
     }
 

@@ -18,12 +18,14 @@ import java.util.stream.Collectors;
 /** What turns one schema's tables into another's, in the phases in which foreign keys allow it. */
 final class TableChanges {
     private final Schema from;
+    private final String collation;
     private final List<TableShape> removed;
     private final List<TableShape> added;
     private final Map<String, TableChange> kept = new LinkedHashMap<>();
 
     TableChanges(Schema from, Schema to, Findings findings) {
         this.from = from;
+        collation = to.collation();
         removed = onlyIn(from, to).reversed();
         added = onlyIn(to, from);
         removed.forEach(table -> findings.object(
@@ -70,7 +72,7 @@ final class TableChanges {
                 steps.add(new Step(
                         ObjectKind.TABLE,
                         TableChange.alterText(table.name(), clauses),
-                        table.isVersioned() ? Map.of("system_versioning_alter_history", "KEEP") : Map.of(),
+                        table.settingsToAlter(),
                         List.of()));
             }
             gone.add(table.name());
@@ -99,14 +101,14 @@ final class TableChanges {
             List<Part> later = table.parts(Part.Kind.FOREIGN_KEY).stream()
                     .filter(key -> coming.contains(key.parent()))
                     .toList();
-            creations.add(Step.of(ObjectKind.TABLE, table.createWithout(later)));
+            creations.add(Step.of(ObjectKind.TABLE, table.createWithout(later, collation)));
             if (!later.isEmpty()) {
                 keys.add(new Step(
                         ObjectKind.TABLE,
                         TableChange.alterText(
                                 table.name(),
                                 later.stream().map(key -> "ADD " + key.text()).toList()),
-                        table.isVersioned() ? Map.of("system_versioning_alter_history", "KEEP") : Map.of(),
+                        table.settingsToAlter(),
                         List.of()));
             }
         }

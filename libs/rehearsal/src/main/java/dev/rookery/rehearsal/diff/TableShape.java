@@ -82,9 +82,19 @@ final class TableShape {
         return create.isVersioned();
     }
 
-    String createWithout(List<Part> later) {
-        return create.without(later.stream().map(Part::element).toList())
-                .tokens()
+    Map<String, String> settingsToAlter() {
+        return isVersioned() ? Map.of("system_versioning_alter_history", "KEEP") : Map.of();
+    }
+
+    String createWithout(List<Part> later, String schemaCollation) {
+        Tokens tokens =
+                create.without(later.stream().map(Part::element).toList()).tokens();
+        int charset = tokens.find(0, "DEFAULT", "CHARSET");
+        // Left to the schema, as its author most likely left it, so that the text fits a server with another default.
+        boolean usual = charset > 0
+                && tokens.is(charset + 4, "COLLATE")
+                && tokens.name(charset + 6).equals(schemaCollation);
+        return (usual ? tokens.replace(charset - 1, charset + 7, Spelling.text(tokens, charset - 1, charset)) : tokens)
                 .toString();
     }
 

@@ -71,7 +71,7 @@ class RandomPairsTest {
     private static List<String> catalogue(TestingServer server, String schema) {
         return server
                 .column(Stream.of(
-                                "TABLE_NAME, TABLE_TYPE, ENGINE, TABLE_COLLATION, TABLE_COMMENT) AS BINARY) FROM information_schema.TABLES WHERE TABLE_SCHEMA",
+                                "TABLE_NAME, TABLE_TYPE, ENGINE, TABLE_COLLATION, TABLE_COMMENT) AS BINARY) FROM information_schema.TABLES WHERE TABLE_TYPE <> 'SEQUENCE' AND TABLE_SCHEMA",
                                 "TABLE_NAME, COLUMN_NAME, ORDINAL_POSITION, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT, COLLATION_NAME, EXTRA, COLUMN_COMMENT, GENERATION_EXPRESSION) AS BINARY) FROM information_schema.COLUMNS WHERE TABLE_NAME NOT LIKE 'v_' AND TABLE_SCHEMA",
                                 "TABLE_NAME, INDEX_NAME, SEQ_IN_INDEX, COLUMN_NAME, NON_UNIQUE, COLLATION, INDEX_COMMENT) AS BINARY) FROM information_schema.STATISTICS WHERE TABLE_SCHEMA",
                                 "TABLE_NAME, CONSTRAINT_NAME, CONSTRAINT_TYPE) AS BINARY) FROM information_schema.TABLE_CONSTRAINTS WHERE TABLE_SCHEMA",

@@ -80,7 +80,7 @@ final class RandomSchema {
                 one(table + "g", "", "(ref + 1) VIRTUAL", "(ref + 1) STORED", "(ref * 2) VIRTUAL", "(ref * 2) STORED");
         if (!generated.isEmpty()) {
             items.add("g BIGINT AS " + generated);
-            items.add(one(table + "g key", "", "KEY by_g (g)"));
+            items.add(one(table + "g key", "", hasKeys(table) || generated.endsWith("STORED") ? "KEY by_g (g)" : ""));
         }
         items.add(one(table + "body", "", "body TEXT", "body MEDIUMTEXT, FULLTEXT KEY words (body)", "body JSON")
                 .replace(isPartitioned(table) ? ", FULLTEXT KEY words (body)" : "?", ""));

@@ -187,23 +187,13 @@ final class Slicer {
                 return bounds;
             }
             List<String> bound = IntStream.range(0, key.columns().size())
-                    .mapToObj(i -> literal(key.columns().get(i), next.getFirst(), i))
+                    .mapToObj(i -> key.columns().get(i).literal(next.getFirst(), i))
                     .toList();
             if (bounds.contains(bound)) {
                 return bounds;
             }
             bounds.add(bound);
         }
-    }
-
-    private static String literal(Column column, Row row, int index) {
-        return switch (column.family()) {
-            case INTEGER, DECIMAL -> row.text(index);
-            case TEXT -> "_" + column.charset() + " " + Names.hex(row.bytes(index));
-            case BYTES -> Names.hex(row.bytes(index));
-            case TEMPORAL, ADDRESS -> Names.literal(row.text(index));
-            case FLOATING, CHOICE, JSON, PACKED, UNKNOWN -> throw new IllegalArgumentException(column.dataType());
-        };
     }
 
     /** Spelled out, since the optimiser makes no range of a comparison of rows. */

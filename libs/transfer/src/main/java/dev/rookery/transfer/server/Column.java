@@ -65,4 +65,15 @@ public record Column(
     public String quoted() {
         return Names.quote(name);
     }
+
+    /** One of its values as SQL, for a type whose text is exact. */
+    public String literal(Row row, int index) {
+        return switch (family()) {
+            case INTEGER, DECIMAL -> row.text(index);
+            case TEXT -> "_" + charset + " " + Names.hex(row.bytes(index));
+            case BYTES -> Names.hex(row.bytes(index));
+            case TEMPORAL, ADDRESS -> Names.literal(row.text(index));
+            case FLOATING, CHOICE, JSON, PACKED, UNKNOWN -> throw new IllegalArgumentException(dataType);
+        };
+    }
 }

@@ -226,7 +226,8 @@ public final class Crew implements AutoCloseable {
         }
     }
 
-    private static void kill(Session killer, String id) {
+    /** Ends another session, if it is still there. */
+    public static void kill(Session killer, String id) {
         try {
             killer.execute("KILL CONNECTION " + id);
         } catch (RookeryException e) {
