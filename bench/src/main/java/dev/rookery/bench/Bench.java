@@ -27,7 +27,8 @@ public final class Bench {
         sections.put("sql", new SqlBench());
         sections.put("msm", new MsmBench());
         sections.put("sandboxes", new SandboxBench());
-        sections.put("sandbox-sizes", new SandboxSizeBench());
+        sections.put("rehearsal", new RehearsalBench());
+sections.put("sandbox-sizes", new SandboxSizeBench());
         sections.putAll(TransferBench.sections());
         sections.putAll(FileBench.sections());
         return sections;

@@ -31,9 +31,11 @@ final class Alteration {
     private final BiFunction<String, String, Tokens> demanding;
     private final String algorithm;
     private final String lock;
+private final boolean repartitions;
 
     private Alteration(Tokens statement, BiFunction<String, String, Tokens> demanding) {
         this.demanding = demanding;
+repartitions = statement.find(0, "PARTITION", "BY") > 0 || statement.find(0, "REMOVE", "PARTITIONING") > 0;
         algorithm = asked(statement, "ALGORITHM", List.of("INSTANT", "NOCOPY", "INPLACE", "COPY"));
         lock = statement.is(1, "ONLINE") ? "NONE" : asked(statement, "LOCK", List.of("NONE", "SHARED", "EXCLUSIVE"));
     }
@@ -45,11 +47,7 @@ final class Alteration {
             int name = statement.is(table + 1, "IF", "EXISTS") ? table + 3 : table + 1;
             int last = statement.type(name + 1) == TokenType.DOT ? name + 2 : name;
             int end = statement.is(last + 1, "NOWAIT") ? last + 1 : statement.is(last + 1, "WAIT") ? last + 2 : last;
-            String comma = end + 1 >= statement.size()
-                            || statement.is(end + 1, "PARTITION", "BY")
-                            || statement.is(end + 1, "REMOVE", "PARTITIONING")
-                    ? " "
-                    : ", ";
+            String comma = end + 1 >= statement.size() ? " " : ", ";
             return end >= statement.size()
                     ? Optional.empty()
                     : Optional.of(new Alteration(
@@ -87,7 +85,11 @@ final class Alteration {
 
     /** A clause of the statement's own is never overruled. If all these are refused, it is run as written. */
     List<Way> ways() {
-        boolean mayShare = lock.isEmpty() || lock.equals("NONE");
+        if (repartitions) {
+// This copies every row, though MariaDB accepts any ALGORITHM for it.
+return List.of();
+}
+boolean mayShare = lock.isEmpty() || lock.equals("NONE");
         List<Way> ways = new ArrayList<>();
         if (algorithm.isEmpty() || algorithm.equals("INSTANT")) {
             ways.add(way("INSTANT", "", StatementReport.Algorithm.INSTANT, false));
@@ -107,7 +109,7 @@ final class Alteration {
 
     /** Whether a copy is left once all cheaper ways are refused. */
     boolean mayCopy() {
-        return algorithm.isEmpty() || algorithm.equals("COPY");
+        return repartitions || algorithm.isEmpty() || algorithm.equals("COPY");
     }
 
     private Way way(String name, String lockClause, StatementReport.Algorithm reported, boolean blocksWrites) {
