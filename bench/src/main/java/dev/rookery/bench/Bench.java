@@ -28,7 +28,7 @@ public final class Bench {
         sections.put("msm", new MsmBench());
         sections.put("sandboxes", new SandboxBench());
         sections.put("rehearsal", new RehearsalBench());
-sections.put("sandbox-sizes", new SandboxSizeBench());
+        sections.put("sandbox-sizes", new SandboxSizeBench());
         sections.putAll(TransferBench.sections());
         sections.putAll(FileBench.sections());
         return sections;

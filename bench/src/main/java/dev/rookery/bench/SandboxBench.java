@@ -11,6 +11,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 
 /** sandbox.deploy beside installing and starting a server by hand, and the call that starts the service host. */
 final class SandboxBench implements Section {
@@ -19,7 +20,6 @@ final class SandboxBench implements Section {
 
     @Override
     public void run(Path scratch) throws Exception {
-        Path server = TestPrograms.onPath("mariadbd");
         TestingRookery rookery = withServerOnPath(scratch);
         try {
             Samples firstCall = firstCalls(rookery);
@@ -30,7 +30,7 @@ final class SandboxBench implements Section {
                 client.call("sandbox_list_instances", Map.of());
                 firstDeploy = deploy(client) / 1e6;
                 for (int run = 0; run < RUNS; run++) {
-                    byHand.add(installAndStart(server, scratch.resolve("by-hand")));
+                    byHand.add(installAndStart(scratch.resolve("by-hand"), port -> {}));
                     deploys.add(deploy(client));
                 }
             }
@@ -95,7 +95,8 @@ final class SandboxBench implements Section {
     }
 
     /** The least that gives a server to log in to: default options, and root without a password. */
-    private static long installAndStart(Path server, Path data) throws Exception {
+    static long installAndStart(Path data, IntConsumer withPort) throws Exception {
+        Path server = TestPrograms.onPath("mariadbd");
         int port = TestPrograms.freePort();
         String user = "--user=" + System.getProperty("user.name");
         long start = System.nanoTime();
@@ -121,6 +122,7 @@ final class SandboxBench implements Section {
                 }
                 Thread.sleep(2);
             }
+            withPort.accept(port);
             return System.nanoTime() - start;
         } finally {
             TestPrograms.deleteTree(data);

@@ -24,13 +24,14 @@ record Snapshots(Instance instance) {
     /** A snapshot restarts the server, and must not cost the user what only its memory holds. */
     static void requireNothingInMemory(Endpoint root, Cancellation cancellation) {
         List<String> atRisk = Visit.to(root, cancellation, crew -> {
-// InnoDB lists its transactions anew only a tenth of a second after they were last read.
-crew.lead().execute("DO SLEEP(0.11)");
-return crew.lead().column("""
+            // InnoDB lists its transactions anew only a tenth of a second after they were last read.
+            crew.lead().execute("DO SLEEP(0.11)");
+            return crew.lead().column("""
                 SELECT CONCAT('the open transaction of session ', trx_mysql_thread_id) FROM information_schema.INNODB_TRX
                   WHERE trx_rows_modified > 0 AND trx_mysql_thread_id > 0
                 UNION ALL SELECT CONCAT('the rows of the MEMORY table ', TABLE_SCHEMA, '.', TABLE_NAME) FROM information_schema.TABLES
-                  WHERE TABLE_SCHEMA NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys') AND ENGINE = 'MEMORY' AND TABLE_ROWS > 0""");});
+                  WHERE TABLE_SCHEMA NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys') AND ENGINE = 'MEMORY' AND TABLE_ROWS > 0""");
+        });
         if (!atRisk.isEmpty()) {
             throw new RookeryException(
                     ErrorCode.CONFLICT,

@@ -11,6 +11,7 @@ import dev.rookery.contracts.tool.ConnectionRef;
 import dev.rookery.contracts.tool.Default;
 import dev.rookery.contracts.tool.Doc;
 import dev.rookery.contracts.tool.Effect;
+import dev.rookery.contracts.tool.LongText;
 import dev.rookery.contracts.tool.Range;
 import dev.rookery.contracts.tool.Tool;
 import java.nio.file.Path;
@@ -74,7 +75,7 @@ public final class RehearsalTools {
     public record Rehearse(
             @Doc(value = "Is only read.", listed = false) ConnectionRef connectionId,
 
-            @Doc(value = "The SQL, unless file_path is given.", listed = false) @Nullable
+            @Doc(value = "The SQL, unless file_path is given.", listed = false) @LongText @Nullable
             String sqlScript,
 
             @Doc(value = "A file of SQL, under an allowed path.", listed = false) @Nullable

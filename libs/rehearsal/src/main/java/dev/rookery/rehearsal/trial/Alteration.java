@@ -31,11 +31,11 @@ final class Alteration {
     private final BiFunction<String, String, Tokens> demanding;
     private final String algorithm;
     private final String lock;
-private final boolean repartitions;
+    private final boolean repartitions;
 
     private Alteration(Tokens statement, BiFunction<String, String, Tokens> demanding) {
         this.demanding = demanding;
-repartitions = statement.find(0, "PARTITION", "BY") > 0 || statement.find(0, "REMOVE", "PARTITIONING") > 0;
+        repartitions = statement.find(0, "PARTITION", "BY") > 0 || statement.find(0, "REMOVE", "PARTITIONING") > 0;
         algorithm = asked(statement, "ALGORITHM", List.of("INSTANT", "NOCOPY", "INPLACE", "COPY"));
         lock = statement.is(1, "ONLINE") ? "NONE" : asked(statement, "LOCK", List.of("NONE", "SHARED", "EXCLUSIVE"));
     }
@@ -86,10 +86,10 @@ repartitions = statement.find(0, "PARTITION", "BY") > 0 || statement.find(0, "RE
     /** A clause of the statement's own is never overruled. If all these are refused, it is run as written. */
     List<Way> ways() {
         if (repartitions) {
-// This copies every row, though MariaDB accepts any ALGORITHM for it.
-return List.of();
-}
-boolean mayShare = lock.isEmpty() || lock.equals("NONE");
+            // This copies every row, though MariaDB accepts any ALGORITHM for it.
+            return List.of();
+        }
+        boolean mayShare = lock.isEmpty() || lock.equals("NONE");
         List<Way> ways = new ArrayList<>();
         if (algorithm.isEmpty() || algorithm.equals("INSTANT")) {
             ways.add(way("INSTANT", "", StatementReport.Algorithm.INSTANT, false));

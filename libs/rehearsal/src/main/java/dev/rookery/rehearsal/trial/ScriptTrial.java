@@ -1,6 +1,5 @@
 package dev.rookery.rehearsal.trial;
 
-import io.helidon.http.Method;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.access.profile.Endpoint;
@@ -91,7 +90,10 @@ public final class ScriptTrial {
                 return execute(
                         statement,
                         SqlStatement.of(way.sql().bytes(), session.syntax(), List.of()),
-                        outcome -> outcome.affectedRows() > 0 && way.method().algorithm() != StatementReport.Algorithm.COPY ? Alteration.BLOCKING_COPY : way.method());
+                        outcome ->
+                                outcome.affectedRows() > 0 && way.method().algorithm() != StatementReport.Algorithm.COPY
+                                        ? Alteration.BLOCKING_COPY
+                                        : way.method());
             } catch (RookeryException e) {
                 if (!Alteration.isRefusalOfTheWay(e)) {
                     // As written, the statement gives its own error, or shows that the added clause caused this one.
