@@ -87,7 +87,7 @@ class PackagingTest {
                 .stdio()) {
             assertThat(agent.request("tools/list", Map.of()).await().findValuesAsString("name"))
                     .filteredOn(name -> name.startsWith("sandbox_"))
-                    .hasSize(9);
+                    .hasSize(12);
         }
 
         assertThat(Files.readString(classes))

@@ -79,7 +79,13 @@ final class RecordShape<R> {
         for (int i = 0; i < values.length; i++) {
             Argument argument = arguments.get(i);
             Object given = json.get(argument.name());
-            values[i] = given == null ? argument.fallback() : argument.type().read(given);
+            try {
+                values[i] =
+                        given == null ? argument.fallback() : argument.type().read(given);
+            } catch (RookeryException nested) {
+                problems.add("in `%s`: %s".formatted(argument.name(), nested.getMessage()));
+                continue;
+            }
             if (values[i] == null && (given != null || argument.required())) {
                 problems.add("`%s` %s %s"
                         .formatted(

@@ -4,6 +4,7 @@ import dev.rookery.access.Home;
 import dev.rookery.client.Operation;
 import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.Json;
+import dev.rookery.contracts.sandbox.SandboxTools;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.contracts.tool.Tool;
 import dev.rookery.db.connection.Connections;
@@ -40,6 +41,10 @@ public final class ServiceTools {
                 progress -> context.progress().report(progress.done(), progress.total(), progress.message()));
         Record named = ConnectionNames.resolve(
                 request, id -> connections.profileOf(id, context.caller()).name());
-        return Json.MAPPER.readTree(new ServiceClient(home).send(operation, named, call));
+        JsonNode result = Json.MAPPER.readTree(new ServiceClient(home).send(operation, named, call));
+        if (request instanceof SandboxTools.Restarting restarting) {
+            connections.sandboxRestarted(restarting.port());
+        }
+        return result;
     }
 }

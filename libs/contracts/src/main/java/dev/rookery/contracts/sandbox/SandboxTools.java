@@ -25,6 +25,11 @@ public final class SandboxTools {
 
     private SandboxTools() {}
 
+    /** A call after which no earlier session on the sandbox is left. */
+    public interface Restarting {
+        int port();
+    }
+
     @Tool(
             name = "sandbox.deploy",
             effect = Effect.ADDITIVE_OPEN_WORLD,
@@ -198,7 +203,8 @@ public final class SandboxTools {
             @Doc(value = "Up to 64 letters, digits and _ . -", listed = false)
             String name,
 
-            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir) {
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir)
+            implements Restarting {
         public Snapshot {
             requireSnapshotName(name);
         }
@@ -211,7 +217,8 @@ public final class SandboxTools {
             @Doc(value = "As given to sandbox.snapshot.", listed = false)
             String name,
 
-            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir) {
+            @Doc(value = BASE, listed = false) @Nullable Path sandboxDir)
+            implements Restarting {
         public Restore {
             requireSnapshotName(name);
         }

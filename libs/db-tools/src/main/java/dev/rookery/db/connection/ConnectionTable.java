@@ -96,7 +96,7 @@ final class ConnectionTable {
     }
 
     // An exception would end a scheduled task for good.
-    private void forEach(Consumer<OpenConnection> action) {
+    void forEach(Consumer<OpenConnection> action) {
         for (OpenConnection connection : byId.values()) {
             try {
                 action.accept(connection);

@@ -6,6 +6,7 @@ import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.tools.CallContext;
 import dev.rookery.tools.Caller;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -108,6 +109,16 @@ public final class Connections implements Databases, AutoCloseable {
         CallTrace.current().reached(connection.profile());
         connection.close(context.cancellation(), CLOSE_PATIENCE);
         table.remove(id, connection);
+    }
+
+    /** The sandbox on this port has restarted, so the next call on it opens a new session. */
+    public void sandboxRestarted(int port) {
+        table.forEach(connection -> {
+            Path sandbox = connection.profile().sandbox();
+            if (sandbox != null && sandbox.endsWith(Integer.toString(port))) {
+                connection.dropSessions();
+            }
+        });
     }
 
     /** Says goodbye to the servers, which spares their logs a warning about an aborted connection. */

@@ -136,6 +136,17 @@ final class OpenConnection {
         }
     }
 
+    /** For sessions that are known to be dead, so that the next call does not fail on one. A running call finds out itself. */
+    void dropSessions() {
+        if (turns.takeIfFree()) {
+            try {
+                closeSessions();
+            } finally {
+                turns.leave();
+            }
+        }
+    }
+
     private RookeryException revoked() {
         ended = true;
         return unknownId();
