@@ -1,5 +1,6 @@
 package dev.rookery.runtime;
 
+import dev.rookery.processes.HeapTrim;
 import io.helidon.microprofile.server.ServerCdiExtension;
 import jakarta.enterprise.inject.spi.CDI;
 import java.util.logging.Logger;
@@ -25,6 +26,7 @@ public final class ServiceMain {
                 .putIfAbsent(
                         "jdk.virtualThreadScheduler.parallelism",
                         Integer.toString(Math.max(64, Runtime.getRuntime().availableProcessors())));
+        HeapTrim.above(256);
     }
 
     static int startServer() {

@@ -10,6 +10,7 @@ import dev.rookery.gateway.Gateway;
 import dev.rookery.gateway.http.HttpSettings;
 import dev.rookery.gateway.http.HttpTransport;
 import dev.rookery.gateway.stdio.StdioTransport;
+import dev.rookery.processes.HeapTrim;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -102,6 +103,7 @@ final class StartServerCommand implements Callable<Integer> {
             checkForTenants(home, settings);
         }
         Gateway gateway = new Gateway(home, new Gateway.Options(groups, separator, maxConnections, demo));
+        HeapTrim.above(128);
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));
         switch (transport) {
             case STDIO ->
