@@ -154,6 +154,7 @@ class SqliteTest {
                 List.of("ATTACH '" + other + "' AS o", "VACUUM INTO '" + other + "'", "backup to " + other)) {
             sql(escape).error();
         }
+        assertThat(sql("SELECT \"FTS3_tokenizer\"('simple')").error()).contains("outside the database");
         assertThat(sql("INSERT INTO t VALUES (1); INSERT INTO t VALUES (2)").error())
                 .contains("more than one statement");
 

@@ -211,6 +211,12 @@ public final class SqliteSession implements SqlSession {
             throw StatementFailure.unsupported(
                     "That pragma would have SQLite write to another folder.", "Leave it out.");
         }
+        // With a bound argument it reads and sets addresses in this process, which holds everybody's passwords.
+        if (statement.text().toLowerCase(Locale.ROOT).contains("fts3_tokenizer")) {
+            throw StatementFailure.unsupported(
+                    "fts3_tokenizer() reaches outside the database.",
+                    "Leave it out. If the word is part of a value, pass that in params.");
+        }
     }
 
     private void run(SqlStatement statement, ResultSink results) throws SQLException {
