@@ -175,8 +175,12 @@ class HttpTransportTest {
         assertThat(send(post(modern)).statusCode()).isEqualTo(400);
         assertThat(send(post("{")).statusCode()).isEqualTo(400);
         assertThat(send(post("")).statusCode()).isEqualTo(400);
-        assertThat(send(post(PING, "MCP-Protocol-Version", "1999-01-01")).statusCode())
-                .isEqualTo(400);
+        HttpResponse<String> unsupported = send(post(PING, "MCP-Protocol-Version", "1999-01-01"));
+        assertThat(unsupported.statusCode()).isEqualTo(400);
+        assertThat(unsupported.body()).contains("-32022", "\"supported\":[\"2026-07-28\",\"2025-11-25\"");
+        assertThat(send(post(PING, "MCP-Protocol-Version", "2026-07-28")).body())
+                .contains("-32602");
+        assertThat(send(post(PING + " ".repeat(3 << 20))).statusCode()).isEqualTo(200);
         assertThat(send(post(PING).setHeader("Content-Type", "text/plain")).statusCode())
                 .isEqualTo(415);
         assertThat(send(post(PING).GET()).statusCode()).isEqualTo(405);

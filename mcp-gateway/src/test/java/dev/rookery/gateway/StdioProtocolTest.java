@@ -83,6 +83,9 @@ class StdioProtocolTest {
         expectations.put("{\"jsonrpc\":\"2.0\",\"id\":\"p\",\"method\":\"tools/call\",\"params\":[]}", "\"p\" -32600");
         expectations.put("{\"jsonrpc\":\"2.0\",\"id\":\"m\",\"method\":\"nothing\"}", "\"m\" -32601");
         expectations.put("{\"jsonrpc\":\"2.0\",\"id\":\"deep\",\"params\":" + "[".repeat(100_000), "\"deep\" -32700");
+        expectations.put("{\"jsonrpc\":\"2.0\",\"id\":\"two\",\"method\":\"ping\"} {}", "\"two\" -32700");
+        expectations.put("{\"jsonrpc\":\"2.0\",\"id\":\"d\",\"method\":\"server/discover\"}", "\"d\" -32602");
+        expectations.put("{\"id\":\"many\",\"params\":[" + "0,".repeat(1_100_000) + "0]}", "\"many\" -32700");
         expectations.put(
                 "{\"params\":{\"a\":\"" + "x".repeat(Json.MAX_MESSAGE_BYTES) + "\"},\"id\":\"big\"}", "\"big\" -32600");
         try (StdioClient client = TestingRookery.in(home).stdio()) {
@@ -92,7 +95,7 @@ class StdioProtocolTest {
                 JsonNode response = client.nextUnasked();
                 assertThat(response.get("id") + " " + response.at("/error/code"))
                         .isEqualTo(line.getValue());
-                assertThat(response.toString()).doesNotContain("hunter2");
+                assertThat(response.toString()).doesNotContain("hunter2", "\"id\":null");
             }
             client.sendLine(new byte[] {'"', (byte) 0xC3, '"'});
             assertThat(client.nextUnasked().at("/error/code").asInt()).isEqualTo(-32_700);
@@ -121,6 +124,20 @@ class StdioProtocolTest {
                                     .at("/result/protocolVersion")
                                     .asString())
                             .isEqualTo(given));
+        }
+    }
+
+    @Test
+    void aQuestionIsWithdrawnWithItsCall(@TempDir Path folder) throws InterruptedException {
+        try (StdioClient client = TestingRookery.in(home).spawn("--demo")) {
+            client.initialize(object("elicitation", Map.of()));
+            StdioClient.Pending call =
+                    client.start("db_execute_sql_script", "connection_id", "demo", "file_path", folder + "/a.sql");
+            JsonNode question = client.nextUnasked();
+
+            client.cancel(call);
+
+            assertThat(client.nextUnasked().at("/params/requestId")).isEqualTo(question.get("id"));
         }
     }
 

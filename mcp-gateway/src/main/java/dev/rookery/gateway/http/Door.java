@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Whom a bearer token lets in, and to which tools. Thread-safe. */
 interface Door {
-    record Entrant(Caller.Login login, McpRouter router, HttpSessions sessions) {}
+    record Entrant(Caller.Login login, McpRouter router, HttpSessions sessions, Workload workload) {}
 
     /** @throws HttpRefusal for anybody else */
     Entrant admit(@Nullable String token, String address);

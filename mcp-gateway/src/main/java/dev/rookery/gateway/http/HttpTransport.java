@@ -1,5 +1,6 @@
 package dev.rookery.gateway.http;
 
+import dev.rookery.access.DataKey;
 import dev.rookery.access.Home;
 import dev.rookery.access.PemFiles;
 import dev.rookery.access.Secret;
@@ -40,6 +41,10 @@ public final class HttpTransport {
                 && !address.isLoopbackAddress()) {
             LOG.warning(
                     "Tokens and data will cross the network in clear. Pass --sslCertfile and --sslKeyfile, or put a TLS proxy in front.");
+        }
+        if (settings.access() instanceof HttpSettings.Access.Tenants) {
+            // Only the operator can unlock the passwords, and it is the tenants who would be told.
+            new DataKey(home).requireUnlocked();
         }
         Door door = door(gateway, home, settings.access());
         Secret metricsToken = metricsToken(home);

@@ -15,7 +15,9 @@ import io.helidon.webserver.CloseConnectionException;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -30,6 +32,7 @@ final class McpEndpoint {
     private static final Logger LOG = Logger.getLogger(McpEndpoint.class.getName());
     private static final HeaderName SESSION = HeaderNames.create("Mcp-Session-Id");
     private static final String WITHOUT_SESSION = "token holder";
+    private static final int MEBIBYTE = 1 << 20;
 
     private final Admission admission;
     private final ClientAddress addresses;
@@ -94,7 +97,9 @@ final class McpEndpoint {
         Method method = request.prologue().method();
         Optional<String> sessionId = request.headers().first(SESSION);
         if (method.equals(Method.POST)) {
-            post(request, response, entrant, address);
+            try (Workload.Share share = entrant.workload().newShare()) {
+                post(request, response, entrant, address, share);
+            }
         } else if (method.equals(Method.DELETE) && sessionId.isPresent()) {
             session(entrant, sessionId).end();
             entrant.sessions().remove(sessionId.get());
@@ -105,9 +110,10 @@ final class McpEndpoint {
         }
     }
 
-    private void post(ServerRequest http, ServerResponse response, Door.Entrant entrant, String address)
+    private void post(
+            ServerRequest http, ServerResponse response, Door.Entrant entrant, String address, Workload.Share share)
             throws IOException, InterruptedException {
-        Message message = read(http);
+        Message message = read(http, share);
         Optional<String> sessionId = message instanceof Message.Request request && opensAfresh(request)
                 ? Optional.empty()
                 : http.headers().first(SESSION);
@@ -128,6 +134,7 @@ final class McpEndpoint {
                     HttpReply.json(response, Status.BAD_REQUEST_400, badHeaders.get());
                     return;
                 }
+                share.addRequest();
                 if (!request.isModern() && opensAfresh(request)) {
                     response.header(SESSION, entrant.sessions().add(entrant.login(), session));
                 }
@@ -136,7 +143,7 @@ final class McpEndpoint {
                 Caller caller = login.userId() == null
                         ? new Caller(sessionId.orElse(WITHOUT_SESSION), address, false, session::isPresent, login)
                         : new Caller(login.userId().toString(), address, false, () -> true, login);
-                answer(entrant.router(), request, session, caller, response);
+                answer(entrant.router(), request, session, caller, response, share);
             }
         }
     }
@@ -155,13 +162,26 @@ final class McpEndpoint {
                         () -> new HttpRefusal(Status.NOT_FOUND_404, "The session has ended. Send initialize again."));
     }
 
-    private static Message read(ServerRequest http) throws IOException {
+    private static Message read(ServerRequest http, Workload.Share share) throws IOException {
         String type = http.headers().first(HeaderNames.CONTENT_TYPE).orElse("");
         if (!type.split(";", 2)[0].strip().equalsIgnoreCase("application/json")) {
             throw new HttpRefusal(Status.UNSUPPORTED_MEDIA_TYPE_415, "Content-Type must be application/json");
         }
-        byte[] body = http.content().hasEntity() ? http.content().inputStream().readAllBytes() : new byte[0];
+        byte[] body = http.content().hasEntity() ? body(http.content().inputStream(), share) : new byte[0];
         return Message.parse(body, 0, body.length);
+    }
+
+    /** Counted as it arrives, since it need not state its length. A cancellation is too small ever to be refused. */
+    private static byte[] body(InputStream input, Workload.Share share) throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        while (true) {
+            byte[] part = input.readNBytes(MEBIBYTE);
+            body.writeBytes(part);
+            if (part.length < MEBIBYTE) {
+                return body.toByteArray();
+            }
+            share.addMebibyte();
+        }
     }
 
     private static Optional<Response> checkHeaders(ServerRequest http, Message.Request request) {
@@ -172,21 +192,25 @@ final class McpEndpoint {
         return Admission.values(http, MirroredHeaders.VERSION).stream()
                 .filter(version -> !McpRouter.isLegacyVersion(version) && !opensAfresh(request))
                 .findFirst()
-                .map(version -> Response.error(
-                        request.id(),
-                        McpSchema.ErrorCodes.INVALID_PARAMS,
-                        "Protocol version %.32s is unsupported, or needs the version in params._meta"
-                                .formatted(version)));
+                .map(version -> McpRouter.versionNotInBody(request, version));
     }
 
     private void answer(
-            McpRouter router, Message.Request request, ClientSession session, Caller caller, ServerResponse response)
+            McpRouter router,
+            Message.Request request,
+            ClientSession session,
+            Caller caller,
+            ServerResponse response,
+            Workload.Share share)
             throws InterruptedException {
         HttpReply reply = new HttpReply();
         Exchange exchange = session.begin(request, caller, reply);
+        share.retain();
         calls.execute(() -> {
-            reply.finish(router.answer(exchange));
-            session.end(exchange);
+            try (share) {
+                reply.finish(router.answer(exchange));
+                session.end(exchange);
+            }
         });
         if (!reply.write(response, answer -> request.isModern() ? modernStatus(answer) : Status.OK_200)) {
             // Earlier versions cancel by notification only, and say that a disconnect is not one.

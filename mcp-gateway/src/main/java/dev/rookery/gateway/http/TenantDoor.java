@@ -18,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 /** Multi-tenant mode: API keys and an issuer's tokens, in the terms of RFC 6750 and RFC 9728. */
 final class TenantDoor implements Door {
     private static final int MOST_SESSIONS_PER_USER = 1_000;
+    private static final int MOST_REQUESTS_PER_USER = 100;
 
     private final Logins logins;
     private final Tenants tenants;
     // Apart, so that no user's sessions can push out another's.
     private final Map<UUID, HttpSessions> sessions = new ConcurrentHashMap<>();
+    private final Map<UUID, Workload> workloads = new ConcurrentHashMap<>();
 
     private record Metadata(
             String resource,
@@ -44,7 +46,8 @@ final class TenantDoor implements Door {
             return new Entrant(
                     new Caller.Login(signedIn.via(), user.id(), user.toString()),
                     tenants.routerOf(user),
-                    sessions.computeIfAbsent(user.id(), id -> new HttpSessions(MOST_SESSIONS_PER_USER)));
+                    sessions.computeIfAbsent(user.id(), id -> new HttpSessions(MOST_SESSIONS_PER_USER)),
+                    workloads.computeIfAbsent(user.id(), id -> new Workload(MOST_REQUESTS_PER_USER)));
         } catch (Denial denial) {
             throw refusal(denial);
         }

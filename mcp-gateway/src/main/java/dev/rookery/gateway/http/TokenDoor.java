@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Single-tenant mode: all who hold the home's token are one caller. */
 final class TokenDoor implements Door {
     private static final int MOST_SESSIONS = 10_000;
+    private static final int MOST_REQUESTS = 1_024;
 
     private final @Nullable Secret expected;
     private final Entrant holder;
@@ -18,7 +19,8 @@ final class TokenDoor implements Door {
         holder = new Entrant(
                 new Caller.Login(expected == null ? "no-auth" : "token", null, null),
                 router,
-                new HttpSessions(MOST_SESSIONS));
+                new HttpSessions(MOST_SESSIONS),
+                new Workload(MOST_REQUESTS));
     }
 
     @Override

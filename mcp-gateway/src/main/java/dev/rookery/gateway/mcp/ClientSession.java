@@ -6,7 +6,9 @@ import io.modelcontextprotocol.spec.McpSchema;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What spans a client's requests: those still running, our questions to it, and what it said it can do. Thread-safe. */
 public final class ClientSession {
+    private static final String CANCELLED = "notifications/cancelled";
+
     private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
     private final Map<Object, CompletableFuture<Map<?, ?>>> questions = new ConcurrentHashMap<>();
     private final AtomicLong questionCount = new AtomicLong();
@@ -35,7 +39,7 @@ public final class ClientSession {
     }
 
     public void accept(Message.Notification notification) {
-        if (notification.method().equals("notifications/cancelled")) {
+        if (notification.method().equals(CANCELLED)) {
             Cancellation cancellation =
                     running.get(String.valueOf(notification.params().get("requestId")));
             if (cancellation != null) {
@@ -102,10 +106,13 @@ public final class ClientSession {
         String id = "rookery-" + questionCount.incrementAndGet();
         CompletableFuture<Map<?, ?>> answer = new CompletableFuture<>();
         questions.put(id, answer);
-        try (Cancellation.Registration stop = exchange.cancellation().onCancel(() -> answer.complete(Map.of()))) {
+        try (Cancellation.Registration stop = exchange.cancellation().onCancel(() -> answer.cancel(false))) {
             exchange.outbox().send(new McpSchema.JSONRPCRequest(method, id, params));
-            return answer.completeOnTimeout(Map.of(), patience.toMillis(), TimeUnit.MILLISECONDS)
-                    .join();
+            return answer.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS).join();
+        } catch (CompletionException | CancellationException unanswered) {
+            // Or the client would go on showing a question whose answer counts for nothing.
+            exchange.outbox().send(new McpSchema.JSONRPCNotification(CANCELLED, Map.of("requestId", id)));
+            return Map.of();
         } finally {
             questions.remove(id);
         }

@@ -6,6 +6,8 @@ import dev.rookery.tools.ToolRegistry;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,11 +15,14 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a request in the protocol era that it came in. Thread-safe. */
 public final class McpRouter {
     private static final Logger LOG = Logger.getLogger(McpRouter.class.getName());
+    private static final String STATELESS_VERSION = "2026-07-28";
+    private static final int UNSUPPORTED_VERSION = -32_022;
     private static final String WITHDRAWN =
             "The administrator changed your access, so the call was stopped. Some or all of it may have taken effect.";
 
@@ -37,6 +42,25 @@ public final class McpRouter {
 
     public static boolean isLegacyVersion(String version) {
         return LegacyProtocol.VERSIONS.contains(version);
+    }
+
+    /** For a request whose transport names a version that is not a legacy one, and whose body names none. */
+    public static Response versionNotInBody(Message.Request request, String version) {
+        if (version.equals(STATELESS_VERSION)) {
+            return Response.error(
+                    request.id(),
+                    McpSchema.ErrorCodes.INVALID_PARAMS,
+                    "This protocol version needs " + Message.VERSION_KEY + " in params._meta");
+        }
+        List<String> supported = Stream.concat(
+                        Stream.of(STATELESS_VERSION), LegacyProtocol.VERSIONS.reversed().stream())
+                .toList();
+        return Response.error(
+                request.id(),
+                new Response.Fault(
+                        UNSUPPORTED_VERSION,
+                        "Unsupported protocol version",
+                        Map.of("supported", supported, "requested", version)));
     }
 
     /** Blocks while the request runs. Empty for a cancelled one, which gets no response. */

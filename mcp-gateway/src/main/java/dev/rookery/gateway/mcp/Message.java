@@ -11,22 +11,35 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.ObjectReader;
 
 /** A JSON-RPC message from a client of either era. */
 public sealed interface Message {
     String VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
     ObjectReader READER = Json.MAPPER.readerFor(Object.class);
+    /** A value of two bytes takes some sixty as an object, so a message's size alone does not bound its memory. */
+    JsonFactory PARSERS = Json.MAPPER
+            .tokenStreamFactory()
+            .rebuild()
+            .streamReadConstraints(Json.MAPPER
+                    .tokenStreamFactory()
+                    .streamReadConstraints()
+                    .rebuild()
+                    .maxTokenCount(1_000_000)
+                    .build())
+            .build();
 
     record Request(Object id, String method, Map<?, ?> params) implements Message {
         public Map<?, ?> meta() {
             return params.get("_meta") instanceof Map<?, ?> meta ? meta : Map.of();
         }
 
-        /** A request of the stateless era carries its own protocol version. */
+        /** A request of the stateless era carries its own protocol version, or is told that it must. */
         public boolean isModern() {
-            return meta().containsKey(VERSION_KEY);
+            return meta().containsKey(VERSION_KEY) || method.equals("server/discover");
         }
     }
 
@@ -39,8 +52,8 @@ public sealed interface Message {
 
     static Message parse(byte[] bytes, int offset, int length) {
         Object json;
-        try {
-            json = READER.readValue(bytes, offset, length);
+        try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), bytes, offset, length)) {
+            json = READER.readValue(parser);
         } catch (JacksonException e) {
             // Only a broken limit is quoted: other messages show the text, which may hold a secret.
             String reason = e instanceof StreamConstraintsException

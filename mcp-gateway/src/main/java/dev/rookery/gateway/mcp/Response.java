@@ -3,10 +3,10 @@ package dev.rookery.gateway.mcp;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON-RPC response. Unlike the SDK's, it writes the null id that an unreadable request must get. */
+/** A JSON-RPC response. Where a request's id is unknown MCP leaves it out, and strict clients drop a null. */
 public record Response(
         String jsonrpc,
-        @Nullable Object id,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Object id,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Object result,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Fault error) {
 

@@ -4,6 +4,7 @@ import static dev.rookery.testing.StdioClient.object;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.rookery.access.DataKey;
 import dev.rookery.access.Home;
 import dev.rookery.access.Secret;
 import dev.rookery.access.SettingsStore;
@@ -32,6 +33,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -183,6 +185,10 @@ class MultiTenantTest {
                     .isEqualTo(bob.call(tool, "connection_id", unknown).error());
         }
 
+        ann.call("db.connect", "uri", annsId).error();
+        ann.call("db.connect", "uri", ann.token()).error();
+        assertThat(gateway.log()).doesNotContain(annsId);
+
         String session =
                 ann.post("initialize", Map.of()).headers().firstValue(SESSION).orElseThrow();
         assertThat(bob.post("ping", Map.of(), SESSION, session))
@@ -276,6 +282,67 @@ class MultiTenantTest {
         assertThat(rotated.ping()).isEqualTo(401);
         assertThat(home.ofUser(dee.id()).ownFolder()).doesNotExist();
         await().atMost(Duration.ofMinutes(1)).until(() -> sessionsOf("dee").isEmpty());
+    }
+
+    @Test
+    void aTenantAtTheCapOfRequestsHoldsUpNobodyElseAndCanStillCancel() {
+        Client kim = tenant("kim").client();
+        String id = kim.connect("mine");
+        String session =
+                kim.post("initialize", Map.of()).headers().firstValue(SESSION).orElseThrow();
+        List<CompletableFuture<HttpResponse<Void>>> waiting = IntStream.range(0, 110)
+                .mapToObj(n -> Json.MAPPER.writeValueAsString(object(
+                        "jsonrpc",
+                        "2.0",
+                        "id",
+                        n,
+                        "method",
+                        "tools/call",
+                        "params",
+                        object(
+                                "name",
+                                "db.execute_sql",
+                                "arguments",
+                                object("connection_id", id, "sql", "DO SLEEP(200)")))))
+                .map(call -> HTTP.sendAsync(
+                        kim.request("/mcp")
+                                .headers("Content-Type", "application/json", SESSION, session)
+                                .POST(HttpRequest.BodyPublishers.ofString(call))
+                                .build(),
+                        HttpResponse.BodyHandlers.discarding()))
+                .toList();
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> waiting.stream().filter(CompletableFuture::isDone).count() >= 10);
+
+        assertThat(List.of(kim.ping(), tenant("lee").client().ping())).containsExactly(429, 200);
+        send(kim.request("/mcp").header(SESSION, session).DELETE());
+        assertThat(waiting).map(call -> call.join().statusCode()).containsOnly(200, 429);
+        await().until(() -> kim.ping() == 200);
+    }
+
+    @Test
+    void theOperatorsAccountAndSshKeysAreNotLent() {
+        Tenant ned = tenant("ned");
+        String server = "127.0.0.1:" + SERVER.port();
+        store(home.ofUser(ned.id()), "nameless", "postgresql://" + server);
+        store(home.ofUser(ned.id()), "keyless", "mariadb+ssh://ned@" + server + "?ssh-port=" + SERVER.port());
+
+        assertThat(ned.client().call("db.connect", "uri", "nameless").error()).contains("names no database user");
+        assertThat(ned.client().call("db.connect", "uri", "keyless").error()).contains("names no SSH key");
+    }
+
+    @Test
+    void aLockedHomeStopsTheStart(@TempDir Path folder) {
+        Home locked = new Home(folder);
+        new SettingsStore(locked).setMultiTenant(true);
+        new UserStore(locked).add(List.of("max@example.com"), null, List.of(User.DB_SCOPE));
+        new DataKey(locked).protect(new Secret("the operator's"));
+
+        assertThat(TestingRookery.in(folder)
+                        .withVariable("ROOKERY_MASTER_PASSWORD", "another")
+                        .run("start-server", "--port=0")
+                        .err())
+                .contains("master password");
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The connections that can be opened from one source, and the open ones by id. Thread-safe. */
@@ -22,6 +23,9 @@ public final class Connections implements Databases, AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Connections.class.getName());
 
     private static final Duration CLOSE_PATIENCE = Duration.ofMinutes(5);
+    // A refusal quotes what was asked for, and agents give a connection id or an API key in place of a name.
+    private static final Pattern TOKEN =
+            Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|rookery_[\\w-]{32,}");
 
     private final ConnectionSource source;
     private final SettingsStore settings;
@@ -129,10 +133,14 @@ public final class Connections implements Databases, AutoCloseable {
 
     private Profile allowed(@Nullable String nameOrUri, Caller caller) {
         try {
-            return source.allowList().find(nameOrUri);
+            Profile profile = source.allowList().find(nameOrUri);
+            if (caller.login().userId() != null) {
+                TenantLogins.requireOwn(profile);
+            }
+            return profile;
         } catch (RookeryException e) {
             LOG.warning(() -> "Refused a connection for %s: %s"
-                    .formatted(caller, e.failure().problem()));
+                    .formatted(caller, TOKEN.matcher(e.failure().problem()).replaceAll("<id>")));
             throw e;
         }
     }
