@@ -84,7 +84,7 @@ public final class LocalHost {
     }
 
     /** The address of a host that answers: this build's, or another's for as long as that one is busy. */
-    URI ensureRunning(Cancellation cancellation) {
+    public URI ensureRunning(Cancellation cancellation) {
         Optional<HostAddress> found = running();
         if (found.isPresent()) {
             HostAddress host = found.get();

@@ -46,6 +46,8 @@ public final class Main {
         commands.put("dashboard", DashboardCommand.class);
         commands.put("status", StatusCommand.class);
         commands.put("stop", StopCommand.class);
+        commands.put("doctor", DoctorCommand.class);
+        commands.put("completion", CompletionCommand.class);
         return commands;
     }
 
@@ -55,7 +57,7 @@ public final class Main {
         System.exit(rookery.execute(FlagSpelling.normalise(rookery, arguments)));
     }
 
-    private static CommandLine commandLine(String chosen) {
+    static CommandLine commandLine(String chosen) {
         CommandSpec root = CommandSpec.create().name("rookery").version("rookery " + ServerIdentity.VERSION);
         root.usageMessage().description("Gives coding agents safe, fast hands on databases, over MCP.");
         CommandLine rookery = new CommandLine(root.mixinStandardHelpOptions(true));
