@@ -9,3 +9,8 @@ find_sources() {
         \( -path '*/src/main*' -o -name pom.xml -o -path ./scripts/build \) "$@"
   )
 }
+
+# Prints the version in the pom.xml of the working folder.
+project_version() {
+  sed -n 's|^  <version>\(.*\)</version>$|\1|p' pom.xml
+}

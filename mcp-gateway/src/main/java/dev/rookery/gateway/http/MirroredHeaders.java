@@ -17,9 +17,13 @@ final class MirroredHeaders {
     static Optional<String> mismatch(ServerRequest http, Message.Request request) {
         return differs(http, VERSION, request.meta().get(Message.VERSION_KEY))
                 .or(() -> differs(http, "Mcp-Method", request.method()))
-                .or(() -> request.method().equals("tools/call")
-                        ? differs(http, "Mcp-Name", request.params().get("name"))
-                        : Optional.empty());
+                .or(() -> switch (request.method()) {
+                    case "tools/call", "prompts/get" ->
+                        differs(http, "Mcp-Name", request.params().get("name"));
+                    case "resources/read" ->
+                        differs(http, "Mcp-Name", request.params().get("uri"));
+                    default -> Optional.empty();
+                });
     }
 
     private static Optional<String> differs(ServerRequest http, String header, @Nullable Object inBody) {

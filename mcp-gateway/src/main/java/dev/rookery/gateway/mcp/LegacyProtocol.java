@@ -38,6 +38,12 @@ final class LegacyProtocol {
                     yield Response.result(request.id(), new ToolList(tools.list()));
                 }
                 case McpSchema.METHOD_INITIALIZE -> Response.result(request.id(), initialize(exchange));
+                case McpSkills.PROMPTS_LIST,
+                        McpSkills.PROMPTS_GET,
+                        McpSkills.RESOURCES_LIST,
+                        McpSkills.RESOURCES_READ,
+                        McpSkills.TEMPLATES_LIST ->
+                    Response.result(request.id(), tools.skills().answer(request));
                 case McpSchema.METHOD_PING -> Response.result(request.id(), Map.of());
                 default ->
                     Response.error(
@@ -61,6 +67,8 @@ final class LegacyProtocol {
                         version,
                         McpSchema.ServerCapabilities.builder()
                                 .tools(exchange.caller().sole())
+                                .prompts(false)
+                                .resources(false, false)
                                 .build(),
                         McpSchema.Implementation.builder(ServerIdentity.NAME, ServerIdentity.VERSION)
                                 .build())

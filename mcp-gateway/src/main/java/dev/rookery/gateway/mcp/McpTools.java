@@ -66,6 +66,10 @@ final class McpTools {
         this.recorder = recorder;
     }
 
+    McpSkills skills() {
+        return new McpSkills(registry);
+    }
+
     String instructions() {
         return registry.spell(ServerIdentity.INSTRUCTIONS);
     }

@@ -24,11 +24,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** The stateless protocol of 2026-07-28, served by the SDK with our tools as its one feature. */
+/** The stateless protocol of 2026-07-28, served by the SDK with our tools and skills as its features. */
 final class ModernProtocol implements McpFeature {
-    private static final String EXCHANGE = "exchange";
+    static final String EXCHANGE = "exchange";
     private static final String QUESTION = "folder";
-    private static final String COMPLETE = "complete";
+    static final String COMPLETE = "complete";
     private static final String TOOLS_CALL = "tools/call";
 
     private final McpTools tools;
@@ -36,7 +36,7 @@ final class ModernProtocol implements McpFeature {
     private final McpServer server;
 
     /** A result of ours, which has no {@code _meta} until the SDK adds one. */
-    private interface Plain extends McpSchema.Result {
+    interface Plain extends McpSchema.Result {
         @Override
         default @Nullable Map<String, Object> meta() {
             return null;
@@ -63,6 +63,7 @@ final class ModernProtocol implements McpFeature {
                 .instructions(tools.instructions())
                 .jsonMapper(new JacksonMcpJsonMapper(Json.MAPPER))
                 .feature(this)
+                .feature(new ModernSkills(tools.skills()))
                 .build();
     }
 

@@ -1,0 +1,7 @@
+# The manifest for Hermes.
+name: @NAME@
+version: @VERSION@
+description: "@DESCRIPTION@"
+author: The Rookery authors
+provides_hooks:
+  - pre_tool_call
