@@ -1,19 +1,22 @@
-# The image of one program. MODULE is its folder; PACKAGES are what it needs from the base's distribution.
-FROM maven:3.9-eclipse-temurin-25 AS build
-WORKDIR /source
-COPY . .
-RUN ./mvnw --batch-mode --quiet -Dmaven.test.skip=true package
-ARG MODULE
-RUN mkdir /jars && tr : '\n' <"$MODULE/target/runtime-classpath.txt" | xargs cp -t /jars "$MODULE"/target/*.jar
+# The image of one program. MODULE is its folder; PACKAGES are what it needs from Debian.
+ARG BASE=debian:bookworm-slim
 
-FROM eclipse-temurin:25-jre
+# The same for every image, so it runs once.
+FROM maven:3.9-eclipse-temurin-25 AS build
+COPY . /source
+RUN --mount=type=cache,target=/root/.m2 /source/deploy/image/assemble /image
+
+FROM ${BASE}
+RUN useradd --uid 10001 --home-dir /var/lib/rookery rookery && install -d -o rookery -g rookery -m 700 /var/lib/rookery /dumps
+COPY --from=build /image/java /opt/java
 ARG PACKAGES=""
 RUN if [ -n "$PACKAGES" ]; then \
       apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $PACKAGES && \
-      rm -rf /var/lib/apt/lists /var/lib/mysql; \
+      apt-get clean && rm -rf /var/lib/apt/lists/* /var/lib/mysql; \
     fi
-RUN useradd --uid 10001 --home-dir /var/lib/rookery rookery && install -d -o rookery -m 700 /var/lib/rookery /dumps
-COPY --from=build /jars /opt/rookery
-ENV ROOKERY_HOME=/var/lib/rookery CLASSPATH=/opt/rookery/* LC_ALL=C.UTF-8
-USER rookery
-ENTRYPOINT ["java", "-XX:+UseSerialGC", "-Djdk.console=java.base", "--enable-native-access=ALL-UNNAMED"]
+ARG MODULE
+COPY --from=build /image/${MODULE} /opt/rookery
+ENV HOME=/var/lib/rookery ROOKERY_HOME=/var/lib/rookery LC_ALL=C.UTF-8 \
+    PATH=/opt/rookery/bin:/opt/java/bin:/usr/sbin:/usr/bin:/sbin:/bin
+USER 10001:10001
+ENTRYPOINT ["java", "@/opt/rookery/java.args"]

@@ -1,14 +1,28 @@
-# Rookery with each service in a container of its own. See docs/services.md.
+# Rookery with each service in a container of its own. See docs/containers.md.
 name: rookery
 
 x-rookery: &rookery
   # Collects the processes that a service leaves running, such as sandboxes.
   init: true
   restart: unless-stopped
-  # The one home, with settings, connections and the service token; and a place for dumps.
+  user: &user ${ROOKERY_USER:-10001:10001}
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  # Every container has the same three at the same paths, so an allowed path means one file in all of them.
   volumes:
-    - home:/var/lib/rookery
-    - dumps:/dumps
+    - &home home:/var/lib/rookery
+    - &dumps dumps:/dumps
+    # A folder of the host under its own name. Without one, an empty volume stands in.
+    - &workspace ${ROOKERY_WORKSPACE:-no-workspace}:${ROOKERY_WORKSPACE:-/no-workspace}
+  extra_hosts: ["host.docker.internal:host-gateway"]
+  healthcheck: &healthcheck
+    test: [CMD, answers, "7001", /health/ready, "200"]
+    interval: 5s
+    timeout: 10s
+    start_period: 2m
+  depends_on: &volumes-ready
+    first-start:
+      condition: service_completed_successfully
 
 x-environment: &environment
   ROOKERY_SANDBOX_SERVICE_URL: http://sandbox-service:7001
@@ -16,6 +30,8 @@ x-environment: &environment
   ROOKERY_SQL_SERVICE_URL: http://sql-service:7001
   ROOKERY_UTILITY_WORKER_URL: http://utility-worker:7001
   SERVER_HOST: 0.0.0.0
+  # Passed on from your shell or .env, if they are set there.
+  ROOKERY_MASTER_PASSWORD:
 
 x-worker: &worker
   <<: *rookery
@@ -28,8 +44,13 @@ x-worker: &worker
 x-task-store-user: &task-store-user
   environment:
     <<: *environment
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
+    AWS_SESSION_TOKEN:
+    AWS_REGION:
+    AZURE_STORAGE_CONNECTION_STRING:
     ROOKERY_TASK_STORE: mariadb://rookery@task-store:3306/tasks
-    ROOKERY_DASHBOARD_URL: http://127.0.0.1:8000/dashboard
+    ROOKERY_DASHBOARD_URL: http://127.0.0.1:${ROOKERY_DASHBOARD_PORT:-8000}/dashboard
   depends_on:
     task-store:
       condition: service_healthy
@@ -37,15 +58,19 @@ x-task-store-user: &task-store-user
 services:
   gateway:
     <<: *rookery
-    build:
+    build: &gateway-image
       context: ..
       dockerfile: deploy/Dockerfile
       args:
         MODULE: mcp-gateway
-    command: [dev.rookery.gateway.cli.Main, start-server, --host=0.0.0.0]
+    # The names are listed since the published port may be another.
+    command: [dev.rookery.gateway.cli.Main, start-server, --host=0.0.0.0, "--allowedHosts=127.0.0.1,localhost"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, answers, "8080", /mcp, "401"]
     environment: *environment
     ports:
-      - 127.0.0.1:8080:8080
+      - 127.0.0.1:${ROOKERY_PORT:-8080}:8080
 
   sandbox-service:
     <<: *rookery
@@ -83,14 +108,17 @@ services:
 
   # Scale it with --scale utility-worker=N.
   utility-worker:
-    <<: [*worker, *task-store-user]
+    <<: [*task-store-user, *worker]
     command: [dev.rookery.worker.WorkerMain]
 
   dashboard:
-    <<: [*worker, *task-store-user]
+    <<: [*task-store-user, *worker]
     command: [dev.rookery.worker.DashboardMain]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, answers, "8000", /dashboard, "401"]
     ports:
-      - 127.0.0.1:8000:8000
+      - 127.0.0.1:${ROOKERY_DASHBOARD_PORT:-8000}:8000
 
   task-store:
     image: mariadb:10.11
@@ -98,28 +126,29 @@ services:
     environment:
       MARIADB_DATABASE: tasks
       MARIADB_USER: rookery
-      MARIADB_PASSWORD_FILE: /var/lib/rookery/task-store.password
+      MARIADB_PASSWORD_FILE: /run/task-store/password
       MARIADB_RANDOM_ROOT_PASSWORD: "1"
     volumes:
-      - home:/var/lib/rookery:ro
+      - task-store-secret:/run/task-store:ro
       - tasks:/var/lib/mysql
     healthcheck:
       test: [CMD, healthcheck.sh, --connect, --innodb_initialized]
       interval: 2s
       retries: 60
-    depends_on:
-      task-store-password:
-        condition: service_completed_successfully
+    depends_on: *volumes-ready
 
-  # Makes the store's password on the first start, and exits.
-  task-store-password:
-    <<: *worker
-    restart: "no"
-    entrypoint: [sh, -c]
-    command:
-      - cd /var/lib/rookery && umask 077 && { [ -s task-store.password ] || head -c 32 /dev/urandom | base64 >task-store.password; }
+  # Makes the task store's password and allows /dumps and the workspace, then exits.
+  first-start:
+    build: *gateway-image
+    user: "0:0"
+    network_mode: none
+    entrypoint: [first-start]
+    command: [*user, /run/task-store, /dumps, "${ROOKERY_WORKSPACE:-}"]
+    volumes: [*home, *dumps, *workspace, "task-store-secret:/run/task-store"]
 
 volumes:
   home:
   dumps:
+  no-workspace:
+  task-store-secret:
   tasks:

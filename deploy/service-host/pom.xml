@@ -53,4 +53,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- TopologyTest runs deploy/compose.yaml on a Docker engine, instead of as processes. -->
+    <profile>
+      <id>containers</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <rookery.containers>true</rookery.containers>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
