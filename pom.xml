@@ -16,6 +16,7 @@
     <module>libs/access</module>
     <module>libs/tunnel</module>
     <module>libs/engines</module>
+    <module>libs/masking</module>
     <module>libs/tools</module>
     <module>libs/db-tools</module>
     <module>libs/processes</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>dev.rookery</groupId>
         <artifactId>rookery-engines</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>rookery-masking</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -52,6 +52,9 @@ record StatementResult(
         }
         StringJoiner remarks = new StringJoiner("\n");
         for (RowSet set : resultSets) {
+            if (set.maskedColumns() != null) {
+                remarks.add("masked_columns: " + String.join(", ", set.maskedColumns()));
+            }
             if (set.note() != null) {
                 remarks.add((set.truncated() == null ? "" : "truncated: true. ") + set.note());
             }

@@ -16,9 +16,9 @@ import dev.rookery.db.connection.Databases;
 import dev.rookery.db.connection.Purpose;
 import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.JsonItems;
-import dev.rookery.engines.mongo.MongoSession;
-import dev.rookery.engines.redis.RedisSession;
-import dev.rookery.engines.search.SearchSession;
+import dev.rookery.engines.mongo.DocumentSession;
+import dev.rookery.engines.redis.KeySession;
+import dev.rookery.engines.search.IndexSession;
 import dev.rookery.tools.CallContext;
 import dev.rookery.tools.ToolDefinition;
 import java.time.Duration;
@@ -152,7 +152,8 @@ final class StoreTools {
     }
 
     private Object find(FindDocuments call, CallContext context) {
-        MongoSession.Find find = new MongoSession.Find(call.filter(), call.projection(), call.sort(), call.skip());
+        DocumentSession.Find find =
+                new DocumentSession.Find(call.filter(), call.projection(), call.sort(), call.skip());
         return onCollection(
                 call.collection(),
                 new Target(call.connectionId(), call.database(), call.timeout(), context),
@@ -182,8 +183,8 @@ final class StoreTools {
                         mongo.distinct(database, call.collection(), call.field(), call.filter(), items(null)));
     }
 
-    private Object onCollection(String collection, Target target, BiFunction<MongoSession, String, Object> work) {
-        return on(MongoSession.class, target, (mongo, database) -> {
+    private Object onCollection(String collection, Target target, BiFunction<DocumentSession, String, Object> work) {
+        return on(DocumentSession.class, target, (mongo, database) -> {
             mongo.requireCollection(database, collection);
             return work.apply(mongo, database);
         });
@@ -194,14 +195,14 @@ final class StoreTools {
                         Stream.of(call.command().strip()), requireNonNullElse(call.args(), List.<String>of()).stream())
                 .toList();
         return on(
-                RedisSession.class,
+                KeySession.class,
                 new Target(call.connectionId(), call.database(), call.timeout(), context),
                 (redis, database) -> redis.command(database, words, limits.get().bytes()));
     }
 
     private Object search(Search call, CallContext context) {
         return on(
-                SearchSession.class,
+                IndexSession.class,
                 new Target(call.connectionId(), null, call.timeout(), context),
                 (search, database) -> search.search(call.index(), call.body(), items(call.limit())));
     }

@@ -41,6 +41,8 @@ public record Column(String label, Type type, Set<Flag> flags) {
         PRI_KEY,
         UNIQUE_KEY,
         MULTIPLE_KEY,
-        ZEROFILL
+        ZEROFILL,
+        /** Its values are shown in another form. */
+        MASKED
     }
 }

@@ -1,6 +1,8 @@
 package dev.rookery.engines;
 
 import dev.rookery.access.profile.Endpoint;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.clickhouse.ClickHouseSession;
 import dev.rookery.engines.mariadb.MariaDbSession;
 import dev.rookery.engines.mongo.MongoSession;
@@ -17,8 +19,14 @@ import java.sql.SQLException;
 public final class Engines {
     private Engines() {}
 
-    /** Logs in. The caller closes the session. */
+    /** Logs in. The caller closes the session. It masks nothing: that is {@code Masking.open}. */
     public static DatabaseSession open(Endpoint endpoint) {
+        if (!endpoint.mask().isEmpty()) {
+            throw new RookeryException(
+                    ErrorCode.MASKED,
+                    "The connection is masked, and this work cannot mask what it reads.",
+                    "Use a connection without mask rules.");
+        }
         return switch (endpoint.uri().kind()) {
             case MARIADB -> MariaDbSession.open(endpoint);
             case POSTGRESQL -> PostgresSession.open(endpoint);

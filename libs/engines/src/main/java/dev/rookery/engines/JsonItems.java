@@ -1,6 +1,7 @@
 package dev.rookery.engines;
 
 import dev.rookery.contracts.Json;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -12,6 +13,7 @@ public final class JsonItems {
     private final int mostBytes;
     private final ArrayNode items = Json.MAPPER.createArrayNode();
     private long bytes;
+    private UnaryOperator<JsonNode> filter = UnaryOperator.identity();
     private @Nullable String cut;
 
     public JsonItems(int most, int mostBytes) {
@@ -28,12 +30,19 @@ public final class JsonItems {
         return mostBytes;
     }
 
+    /** Has each item changed before it is measured, so that the cut tells nothing of what was taken out. */
+    public JsonItems through(UnaryOperator<JsonNode> change) {
+        filter = change;
+        return this;
+    }
+
     /** False, from then on, for an item that does not fit. */
-    public boolean add(JsonNode item) {
+    public boolean add(JsonNode found) {
         if (cut == null && items.size() == most) {
             cut = "Cut at " + most + " items. Narrow the request, or page.";
         }
         if (cut == null) {
+            JsonNode item = filter.apply(found);
             bytes += Json.MAPPER.writeValueAsBytes(item).length;
             if (bytes > mostBytes) {
                 cut = "Cut at the cap of " + mostBytes + " bytes. Ask for fewer fields or items.";

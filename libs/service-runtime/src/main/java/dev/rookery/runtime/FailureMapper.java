@@ -53,7 +53,7 @@ public class FailureMapper implements ExceptionMapper<Throwable> {
     private static int status(ErrorCode code) {
         return switch (code) {
             case INVALID_ARGUMENT, UNSUPPORTED -> 400;
-            case PATH_NOT_ALLOWED, CONNECTION_NOT_ALLOWED, READ_ONLY -> 403;
+            case PATH_NOT_ALLOWED, CONNECTION_NOT_ALLOWED, READ_ONLY, MASKED -> 403;
             case LOCKED -> 423;
             case NOT_FOUND -> 404;
             case CONFLICT, CANCELLED -> 409;

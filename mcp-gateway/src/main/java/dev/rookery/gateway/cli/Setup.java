@@ -87,6 +87,10 @@ final class Setup {
         new MasterPassword(home, terminal).unlock();
     }
 
+    ProfileChange masked(ProfileChange change, MaskFlags flags) {
+        return flags.appliedTo(change, profiles, out::println);
+    }
+
     void addConnection(ProfileChange change, boolean verify) {
         store(change.uri(), change.password(), verify, () -> profiles.put(change));
     }
@@ -177,6 +181,6 @@ final class Setup {
                 .formatted(
                         profile.name().equals(uri) ? uri : profile.name() + " = " + uri,
                         profile.env().label(),
-                        profile.readOnly() ? "read-only" : "read-write");
+                        (profile.readOnly() ? "read-only" : "read-write") + (profile.masked() ? ", masked" : ""));
     }
 }

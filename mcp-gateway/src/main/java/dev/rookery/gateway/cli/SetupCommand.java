@@ -41,8 +41,8 @@ final class SetupCommand implements Runnable {
             description = "Refuses writes. Default: true in production and for SQLite.")
     private @Nullable Boolean readOnly;
 
-    @Option(names = "--mask", hidden = true)
-    private @Nullable String mask;
+    @Mixin
+    private MaskFlags masks;
 
     @Option(names = "--noVerify", description = "Skips the test login.")
     private boolean noVerify;
@@ -127,16 +127,18 @@ final class SetupCommand implements Runnable {
     }
 
     private void checkFlags() {
-        Usage.require(
-                mask == null,
-                "Rookery cannot mask values, so --mask is refused and nothing was stored.",
-                "Use an account that cannot read those columns.");
+
         Usage.require(show || !json || users.printsKeys(), "--json goes with --show.", "Add --show.");
         Usage.require(!show || !changesSomething(), "--show cannot go with changes.", "Run them one after the other.");
         Usage.require(
                 connection != null
-                        || (name == null && env == null && readOnly == null && !noVerify && !passwords.anyGiven()),
-                "--connectionName, --env, --readOnly, --noVerify and the password flags go with --addConnection.",
+                        || (name == null
+                                && env == null
+                                && readOnly == null
+                                && !noVerify
+                                && !masks.anyGiven()
+                                && !passwords.anyGiven()),
+                "--connectionName, --env, --readOnly, --mask, --noVerify and the password flags go with --addConnection.",
                 "Add it; an existing connection is updated.");
         Usage.requireProfileName(name);
         Usage.requireSeparator(separator);
@@ -145,8 +147,9 @@ final class SetupCommand implements Runnable {
     private void applyChanges(Setup setup) {
         // Read first, so that a mistyped URI or a missing password removes nothing.
         TypedUri typed = connection == null ? null : TypedUri.parse(connection);
-        ProfileChange change =
-                typed == null ? null : new ProfileChange(typed.uri(), passwords.read(typed), name, env, readOnly);
+        ProfileChange change = typed == null
+                ? null
+                : setup.masked(new ProfileChange(typed.uri(), passwords.read(typed), name, env, readOnly), masks);
         connectionsToDelete.forEach(setup::deleteConnection);
         if (change != null) {
             setup.addConnection(change, !noVerify);

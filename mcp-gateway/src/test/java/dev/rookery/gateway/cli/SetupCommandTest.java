@@ -100,7 +100,8 @@ class SetupCommandTest {
             setup --addConnection=$ --passwordEnv=NOT_SET                | NOT_SET is not set
             setup --addConnection=u:hunter2@h --password=x               | more than once
             setup --addConnection=u:hunter2@h --addConnection=v:hunter2@h | only once
-            setup --addConnection=u:hunter2@h --noVerify --mask=email    | cannot mask
+            setup --addConnection=u:hunter2@h --noVerify --mask=,        | names no column
+            setup --addConnection=u:hunter2@h --mask --env=development   | never masked
             setup --addConnection=sqlite+ssh://u:hunter2@h --noVerify    | SSH
             setup --readOnly                                             | go with --addConnection
             setup --show --addPaths=.                                    | cannot go with changes

@@ -13,7 +13,6 @@ import dev.rookery.testing.ToolReply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -69,20 +68,6 @@ class ConnectionLifeTest {
             assertThat(gateway.log())
                     .contains("Opened " + server.uri(), "Refused")
                     .doesNotContain("hunter2", "DO 1", id);
-        }
-    }
-
-    @Test
-    void maskRulesAreRefusedAlsoOnAnOpenConnection() throws IOException {
-        addProfile(home, "main", server.uri(), false);
-        try (StdioClient gateway = TestingRookery.in(home).stdio()) {
-            String id = gateway.connect("main");
-
-            Files.writeString(
-                    home.resolve("connections.yaml"), "    mask: {columns: [email]}\n", StandardOpenOption.APPEND);
-
-            assertThat(sql(gateway, id, "SELECT 1").error()).contains("mask rules");
-            assertThat(gateway.call("db.connect").error()).contains("mask rules");
         }
     }
 

@@ -48,6 +48,10 @@ final class SearchStore implements Store {
                         .formatted(EngineContractTest.EXACT.toArray())));
     }
 
+    void put(String path, String body) {
+        PlainHttp.send(server, "PUT", path, body);
+    }
+
     private void index(String name, Stream<String> documents) {
         PlainHttp.send(
                 server,

@@ -40,14 +40,8 @@ public final class ProfileStore {
         return watched.get();
     }
 
-    /** The only way from a profile to a session, so that a safety setting that cannot be honoured is refused. */
+    /** The only way from a profile to a session, so that its safety settings always go with it. */
     public Endpoint endpoint(Profile profile) {
-        if (profile.masked()) {
-            throw new RookeryException(
-                    ErrorCode.UNSUPPORTED,
-                    "The profile `%s` has mask rules, and Rookery cannot mask values.".formatted(profile.name()),
-                    "Use an account that cannot read those columns, then remove `mask` from the profile.");
-        }
         return new Endpoint(profile.uri(), password(profile), profile.readOnly(), profile.activeMask());
     }
 

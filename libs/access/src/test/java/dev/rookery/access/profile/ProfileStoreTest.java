@@ -131,8 +131,6 @@ class ProfileStoreTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            mask: {columns: [email]}      | cannot mask
-            mask: {patterns: '*secret*'}  | cannot mask
             password: hunter2             | not encrypted
             password: 'enc:v1:AAAA'       | secret.key
             """)

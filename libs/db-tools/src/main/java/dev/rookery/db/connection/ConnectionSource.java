@@ -8,8 +8,8 @@ import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.DatabaseSession;
-import dev.rookery.engines.Engines;
 import dev.rookery.engines.SqlSession;
+import dev.rookery.masking.Masking;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -67,7 +67,10 @@ public final class ConnectionSource {
                             .filter(profile -> profile.uri().equals(earlier.uri()))
                             .toList();
                     // Of two profiles for one URI, the survivor must not lend its wider rights.
-                    return sameUri.size() == 1 && (sameUri.getFirst().readOnly() || !earlier.readOnly())
+                    return sameUri.size() == 1
+                                    && (sameUri.getFirst().readOnly() || !earlier.readOnly())
+                                    && (!earlier.masked()
+                                            || sameUri.getFirst().activeMask().equals(earlier.activeMask()))
                             ? Optional.of(sameUri.getFirst())
                             : Optional.empty();
                 });
@@ -82,12 +85,12 @@ public final class ConnectionSource {
 
     DatabaseSession open(Endpoint endpoint) {
         if (role == null) {
-            return Engines.open(endpoint);
+            return Masking.open(endpoint);
         }
         // MariaDB checks the schema at login, before the role that may be what grants it.
         String schema =
                 endpoint.uri().kind() == DatabaseKind.MARIADB ? endpoint.uri().schema() : "";
-        DatabaseSession session = Engines.open(schema.isEmpty() ? endpoint : endpoint.inDatabase(""));
+        DatabaseSession session = Masking.open(schema.isEmpty() ? endpoint : endpoint.inDatabase(""));
         try {
             if (session instanceof SqlSession sql) {
                 sql.useRole(role);

@@ -155,7 +155,7 @@ final class OpenConnection {
     private void adopt(Profile current, Settings.Limits limits) {
         closeIfIdle(limits);
         // A session opened under other safety settings must not outlive them.
-        if (current.readOnly() != profile.readOnly() || current.masked()) {
+        if (current.readOnly() != profile.readOnly() || !current.activeMask().equals(profile.activeMask())) {
             closeSessions();
         }
         profile = current;

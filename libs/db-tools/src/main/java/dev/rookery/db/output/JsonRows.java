@@ -138,7 +138,17 @@ final class JsonRows extends RowSetWriter {
         json.close();
         buffer.cutAt(keptBytes);
         buffer.write(']');
-        return new RowSet(labels, buffer.finish(), null, null, metadata, hasMorePages, truncated, note, rowCount());
+        return new RowSet(
+                labels,
+                buffer.finish(),
+                null,
+                null,
+                metadata,
+                maskedColumns(() -> labels),
+                hasMorePages,
+                truncated,
+                note,
+                rowCount());
     }
 
     private JsonGenerator key() {

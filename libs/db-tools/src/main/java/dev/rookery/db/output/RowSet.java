@@ -21,6 +21,7 @@ public record RowSet(
         @Nullable EncodedJson table,
         @Nullable Integer rowCount,
         @Nullable List<ColumnMetadata> columnMetadata,
+        @Nullable List<String> maskedColumns,
         @Nullable Boolean hasMorePages,
         @Nullable Boolean truncated,
         @Nullable String note,

@@ -6,6 +6,8 @@ import dev.rookery.engines.Column;
 import dev.rookery.engines.RowSink;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of one result set for as long as they fit the page and the caps. A row is kept whole or not at all. */
@@ -91,6 +93,17 @@ abstract sealed class RowSetWriter implements RowSink permits JsonRows, TextRows
 
     final List<Column> columns() {
         return columns;
+    }
+
+    /** Null if there are none. */
+    final @Nullable List<String> maskedColumns(Supplier<List<String>> labels) {
+        if (columns.stream().noneMatch(column -> column.flags().contains(Column.Flag.MASKED))) {
+            return null;
+        }
+        return IntStream.range(0, columns.size())
+                .filter(index -> columns.get(index).flags().contains(Column.Flag.MASKED))
+                .mapToObj(labels.get()::get)
+                .toList();
     }
 
     final int rowCount() {

@@ -107,7 +107,16 @@ final class TextRows extends RowSetWriter {
             @Nullable Boolean truncated,
             @Nullable String note) {
         return new RowSet(
-                null, null, layout.text().asString(), rowCount(), metadata, hasMorePages, truncated, note, rowCount());
+                null,
+                null,
+                layout.text().asString(),
+                rowCount(),
+                metadata,
+                maskedColumns(() -> columns().stream().map(Column::label).toList()),
+                hasMorePages,
+                truncated,
+                note,
+                rowCount());
     }
 
     // SQLite lets any text into a column of any type, so the type alone does not make it a number.

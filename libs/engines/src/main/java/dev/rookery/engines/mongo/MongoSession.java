@@ -15,7 +15,6 @@ import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Backstop;
 import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.JsonItems;
-import dev.rookery.engines.JsonSession;
 import dev.rookery.engines.StatementFailure;
 import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.tunnel.Route;
@@ -38,7 +37,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A session on MongoDB. Filters and pipelines are Extended JSON. */
-public final class MongoSession implements JsonSession {
+public final class MongoSession implements DocumentSession {
     private static final Logger LOG = Logger.getLogger(MongoSession.class.getName());
 
     private final ConnectionUri uri;
@@ -48,12 +47,6 @@ public final class MongoSession implements JsonSession {
     private final String comment = "rookery-" + UUID.randomUUID();
     private long limitMillis;
     private volatile boolean open = true;
-
-    public record Find(
-            @Nullable JsonNode filter,
-            @Nullable JsonNode projection,
-            @Nullable JsonNode sort,
-            int skip) {}
 
     private MongoSession(ConnectionUri uri, Route route, MongoClient client) {
         this.route = route;
@@ -87,6 +80,7 @@ public final class MongoSession implements JsonSession {
         limitMillis = Backstop.after(timeout).toMillis();
     }
 
+    @Override
     public ObjectNode find(String database, String collection, Find find, JsonItems items) {
         BsonDocument filter = ExtendedJson.parse("filter", find.filter());
         BsonDocument projection = ExtendedJson.parse("projection", find.projection());
@@ -104,6 +98,7 @@ public final class MongoSession implements JsonSession {
                 .as("documents");
     }
 
+    @Override
     public ObjectNode aggregate(String database, String collection, JsonNode pipeline, JsonItems items) {
         List<BsonDocument> stages = new ArrayList<>();
         MongoGuard.checkOperators(pipeline);
@@ -113,6 +108,7 @@ public final class MongoSession implements JsonSession {
         return call(() -> fill(items, pipeline(database, collection, stages))).as("documents");
     }
 
+    @Override
     public long count(String database, String collection, @Nullable JsonNode filter) {
         BsonDocument query = ExtendedJson.parse("filter", filter);
         return call(() -> collection(database, collection)
@@ -120,6 +116,7 @@ public final class MongoSession implements JsonSession {
                         query, new CountOptions().comment(comment).maxTime(limitMillis, TimeUnit.MILLISECONDS)));
     }
 
+    @Override
     public ObjectNode distinct(
             String database, String collection, String field, @Nullable JsonNode filter, JsonItems items) {
         BsonDocument query = ExtendedJson.parse("filter", filter);
@@ -234,7 +231,15 @@ public final class MongoSession implements JsonSession {
         });
     }
 
-    /** The server reads a misspelt collection as an empty one. */
+    /** For a view: {@code viewOn} and {@code pipeline}. */
+    public Optional<JsonNode> view(String database, String name) {
+        return collections(database, new BsonDocument("name", new BsonString(name))).stream()
+                .map(entry -> ExtendedJson.of(entry).path("options"))
+                .filter(options -> options.has("pipeline"))
+                .findFirst();
+    }
+
+    @Override
     public void requireCollection(String database, String name) {
         if (call(() -> client.getDatabase(database)
                         .listCollectionNames()

@@ -9,7 +9,6 @@ import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.JsonItems;
-import dev.rookery.engines.JsonSession;
 import dev.rookery.engines.StatementFailure;
 import dev.rookery.engines.catalog.Catalog;
 import java.util.Arrays;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A session on Redis, Valkey or KeyDB. Its schemas are the numbered databases, and its objects the keys. */
-public final class RedisSession implements JsonSession {
+public final class RedisSession implements KeySession {
     private static final int STRING_HEAD_BYTES = 4_096;
 
     private final RedisLink link;
@@ -47,7 +46,7 @@ public final class RedisSession implements JsonSession {
         return DatabaseKind.REDIS;
     }
 
-    /** The command's name, then its arguments. */
+    @Override
     public ObjectNode command(String database, List<String> words, int mostBytes) {
         confirmRead(RedisGuard.check(words));
         return new RedisReply(mostBytes).into(Json.MAPPER.createObjectNode(), "result", send(database, words));

@@ -8,7 +8,6 @@ import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.ExactInteger;
 import dev.rookery.engines.JsonItems;
-import dev.rookery.engines.JsonSession;
 import dev.rookery.engines.StatementFailure;
 import dev.rookery.engines.catalog.Catalog;
 import java.time.Duration;
@@ -22,7 +21,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A session on Elasticsearch or OpenSearch. */
-public final class SearchSession implements JsonSession {
+public final class SearchSession implements IndexSession {
     private static final List<String> BODY_KEYS = List.of("""
             query size from sort _source fields docvalue_fields stored_fields script_fields runtime_mappings aggs aggregations \
             post_filter highlight collapse search_after track_total_hits min_score knn rescore suggest explain version \
@@ -62,6 +61,7 @@ public final class SearchSession implements JsonSession {
         client.timeout(timeout);
     }
 
+    @Override
     public ObjectNode search(String index, @Nullable JsonNode body, JsonItems hits) {
         ObjectNode request =
                 body == null ? Json.MAPPER.createObjectNode() : body.asObject().deepCopy();

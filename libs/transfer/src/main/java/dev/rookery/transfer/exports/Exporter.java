@@ -71,11 +71,11 @@ public final class Exporter {
             }
             session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
             session.execute("START TRANSACTION");
-            return write(session, NamedTable.find(session, table.getFirst(), table.getLast()));
+            return write(from, session, NamedTable.find(session, table.getFirst(), table.getLast()));
         }
     }
 
-    private Summary write(Session session, NamedTable source) {
+    private Summary write(Endpoint from, Session session, NamedTable source) {
         String rows = "FROM %s%s WHERE (%s)"
                 .formatted(
                         source.quoted(),
@@ -83,7 +83,11 @@ public final class Exporter {
                                 ? ""
                                 : " PARTITION (" + Names.quoteAll(options.partitions()) + ")",
                         options.where().isEmpty() ? "TRUE" : options.where());
-        List<Field> fields = new ExportedColumns(session, rows, options, attempt).of(source);
+        ExportMask mask = ExportMask.of(from, source, rows);
+        return mask.withholdingErrors(() -> write(session, source, rows, new ExportedColumns(session, rows, options, attempt).of(source, mask)));
+    }
+
+    private Summary write(Session session, NamedTable source, String rows, List<Field> fields) {
         String query = "SELECT SQL_NO_CACHE %s %s%s"
                 .formatted(
                         fields.stream().map(Field::expression).collect(Collectors.joining(",")), rows, order(source));

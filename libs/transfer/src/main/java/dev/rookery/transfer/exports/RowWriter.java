@@ -1,5 +1,9 @@
 package dev.rookery.transfer.exports;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rookery.masking.value.Shapes;
+import dev.rookery.masking.value.Taint;
 import dev.rookery.transfer.exports.ExportedColumns.Field;
 import dev.rookery.transfer.format.DataSink;
 import dev.rookery.transfer.format.RowEncoder;
@@ -17,6 +21,7 @@ final class RowWriter extends ValueReader {
     private final boolean sheet;
     private final Encoding[] encodings;
     private final boolean[] guarded;
+    private final Taint[] taints;
     private boolean atFirstPiece;
     private int nulls;
     private long marked;
@@ -25,6 +30,7 @@ final class RowWriter extends ValueReader {
         out = new RowEncoder(options.format(), sink);
         sheet = options.sheet();
         encodings = fields.stream().map(Field::encoding).toArray(Encoding[]::new);
+        taints = fields.stream().map(Field::taint).toArray(Taint[]::new);
         guarded = new boolean[encodings.length];
         for (int i = 0; i < guarded.length; i++) {
             guarded[i] = options.escapeFormulas() && fields.get(i).isText();
@@ -69,6 +75,15 @@ final class RowWriter extends ValueReader {
 
     @Override
     protected void piece(int column, byte[] bytes, int offset, int length) {
+        if (taints[column].isClear()) {
+            write(column, bytes, offset, length);
+        } else {
+            byte[] shape = Shapes.of(new String(bytes, offset, length, UTF_8), taints[column]).getBytes(UTF_8);
+            write(column, shape, 0, shape.length);
+        }
+    }
+
+    private void write(int column, byte[] bytes, int offset, int length) {
         if (guarded[column] && atFirstPiece && Sheets.needsTextMark(bytes, offset, offset + length)) {
             out.piece(Encoding.TEXT, TEXT_MARK, 0, 1);
             marked++;

@@ -2,6 +2,7 @@ package dev.rookery.transfer.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.masking.Masking;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
@@ -53,6 +54,12 @@ public final class Importer {
 
     public Summary load(Endpoint to) {
         Target.requireWritable(to);
+        if (!options.sessionInitSql().isEmpty()) {
+            Target.requireUnmasked(to, "sessionInitSql");
+        }
+        options.decodeColumns().values().stream()
+                .filter(sql -> !sql.matches("(?i)UNHEX|FROM_BASE64"))
+                .forEach(sql -> Masking.requireClear(to, "SELECT (" + sql + ")"));
         attempt.begin("Initializing");
         try (Crew crew = new Crew(to, "w", attempt)) {
             Session control = crew.open();

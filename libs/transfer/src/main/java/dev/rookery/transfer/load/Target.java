@@ -2,6 +2,7 @@ package dev.rookery.transfer.load;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.masking.value.Refusals;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
@@ -28,8 +29,18 @@ public final class Target {
         }
     }
 
+    /** For work that runs SQL which masking does not follow, such as a dump's views, triggers and events. */
+    public static void requireUnmasked(Endpoint endpoint, String source) {
+        if (!endpoint.mask().isEmpty()) {
+            throw Refusals.of(
+                    "the SQL of " + source + " could copy or rename the protected columns of " + endpoint.uri(),
+                    "Use a connection without mask rules.");
+        }
+    }
+
     /** unique_checks stays on: without it, MariaDB takes a bulk path that is no faster and can drop rows. */
     public static void hire(Crew crew, LoadOptions options, boolean tzUtc) {
+        requireUnmasked(crew.endpoint(), "a dump or copy");
         crew.hire(options.threads(), session -> {
             ServerVersion version = session.version();
             session.execute("SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES"

@@ -85,6 +85,10 @@ public final class Crew implements AutoCloseable {
         return session;
     }
 
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
     /** The session for what is done between parallel steps. */
     public Session lead() {
         return workers.getFirst();

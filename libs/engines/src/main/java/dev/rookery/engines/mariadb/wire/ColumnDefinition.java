@@ -147,6 +147,7 @@ public record ColumnDefinition(
             case BINARY -> 128;
             case AUTO_INCREMENT -> 512;
             case NUM -> 32_768;
+            case MASKED -> 0;
         };
     }
 }

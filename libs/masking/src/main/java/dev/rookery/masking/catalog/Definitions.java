@@ -1,0 +1,52 @@
+package dev.rookery.masking.catalog;
+
+import dev.rookery.engines.SqlSession;
+import dev.rookery.engines.clickhouse.ClickHouseSession;
+import dev.rookery.engines.mariadb.MariaDbSession;
+import dev.rookery.engines.postgres.PostgresSession;
+import dev.rookery.engines.sqlite.SqliteSession;
+import dev.rookery.engines.sqlserver.SqlServerSession;
+import java.util.List;
+import java.util.Optional;
+
+/** A session's catalogue, asked as the server would resolve a name in that session at this moment. */
+public interface Definitions {
+    enum Behaviour {
+        /** Its value depends on its arguments, and on no table. */
+        PLAIN,
+        /** The same, but it can give several rows. */
+        ROWS,
+        /** A stored function, or any other that may read or write what the statement does not name. */
+        UNSEEN
+    }
+
+    /** {@code name} has its qualifiers first. */
+    Optional<Definition> relation(List<String> name);
+
+    /** {@code name} keeps its qualifier, and in MariaDB its quotes. */
+    Behaviour function(String name, boolean asTable);
+
+    /** Also true where it cannot be told. */
+    default boolean hasTriggers(Definition table) {
+        return table.has(Definition.Trait.TRIGGERS) || table.has(Definition.Trait.VIEW);
+    }
+
+    /** False where the dialect and its settings are only a guess. */
+    default boolean knowsServer() {
+        return true;
+    }
+
+    /** The session's default schema may have changed. */
+    default void forget() {}
+
+    static Definitions of(SqlSession session) {
+        return switch (session) {
+            case MariaDbSession mariaDb -> new MariaDbDefinitions(session);
+            case PostgresSession postgres -> new PostgresDefinitions(session);
+            case SqliteSession sqlite -> new SqliteDefinitions(session);
+            case SqlServerSession sqlServer -> new SqlServerDefinitions(session);
+            case ClickHouseSession clickHouse -> new ClickHouseDefinitions(session);
+            default -> new OutlineDefinitions(session);
+        };
+    }
+}

@@ -1,0 +1,158 @@
+package dev.rookery.masking.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rookery.contracts.Failure;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.SqlSession;
+import dev.rookery.engines.TextRow;
+import dev.rookery.masking.value.SystemValues;
+import dev.rookery.sql.Dialect;
+import dev.rookery.sql.Syntax;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks with SHOW, which unlike information_schema sees temporary tables, and is several times faster. */
+final class MariaDbDefinitions implements Definitions {
+    private static final int MOST_REMEMBERED = 1_000;
+    private static final Set<Integer> BROKEN_VIEW = Set.of(1345, 1356, 1449);
+    private static final Pattern BORROWING_ENGINE =
+            Pattern.compile("\\) ENGINE=(MRG_MYISAM|FEDERATED|SPIDER|CONNECT)", Pattern.CASE_INSENSITIVE);
+
+    private final SqlSession session;
+    private final Map<List<String>, Remembered> remembered = new HashMap<>();
+    private @Nullable String currentSchema;
+
+    private record Remembered(String ddl, Definition definition) {}
+
+    MariaDbDefinitions(SqlSession session) {
+        this.session = session;
+    }
+
+    @Override
+    public Optional<Definition> relation(List<String> name) {
+        String schema = name.size() > 1 ? name.get(name.size() - 2) : currentSchema();
+        List<String> full = List.of(schema, name.getLast());
+        if (schema.isEmpty()) {
+            return Optional.empty();
+        }
+        String quoted = session.quote(schema) + "." + session.quote(name.getLast());
+        Optional<TextRow> created =
+                unlessDenied("SHOW CREATE TABLE " + quoted).stream().findFirst();
+        String ddl = created.map(row -> row.text("Create Table") + row.text("Create View"))
+                .orElse("");
+        Remembered before = remembered.get(full);
+        if (before != null && !ddl.isEmpty() && before.ddl().equals(ddl)) {
+            return Optional.of(before.definition());
+        }
+        List<TextRow> columns = unlessDenied("SHOW COLUMNS FROM " + quoted);
+        if (columns.isEmpty()) {
+            return Optional.empty();
+        }
+        boolean view = created.map(row -> row.optional("Create View") != null).orElseGet(() -> !isTable(full));
+        Definition definition = definition(schema, name.getLast(), ddl, view, columns);
+        if (remembered.size() == MOST_REMEMBERED) {
+            remembered.clear();
+        }
+        remembered.put(full, new Remembered(ddl, definition));
+        return Optional.of(definition);
+    }
+
+    @Override
+    public Behaviour function(String name, boolean asTable) {
+        return BuiltIns.behaviour(Dialect.MARIADB, name, asTable);
+    }
+
+    /** MySQL shows a trigger only to those who may change it. */
+    @Override
+    public boolean hasTriggers(Definition table) {
+        return table.has(Definition.Trait.VIEW)
+                || session.syntax().dialect() == Dialect.MYSQL
+                || !TextRow.query(
+                                session,
+                                "SELECT 1 FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ? LIMIT 1",
+                                table.schema(),
+                                table.name())
+                        .isEmpty();
+    }
+
+    @Override
+    public void forget() {
+        currentSchema = null;
+    }
+
+    private Definition definition(String schema, String name, String ddl, boolean view, List<TextRow> rows) {
+        // The server prints strings with backslashes, whatever the mode.
+        Syntax syntax = new Syntax(session.syntax().dialect(), session.syntax().ansiQuotes(), true);
+        Map<String, List<String>> inputs = view ? Map.of() : Ddl.inputs(ddl, syntax);
+        List<Definition.Part> columns = new ArrayList<>();
+        for (TextRow row : rows) {
+            String column = row.text("Field");
+            List<String> own = inputs.get(column.toLowerCase(Locale.ROOT));
+            boolean opaque = !view && own == null && row.text("Extra").contains("GENERATED");
+            columns.add(new Definition.Part(
+                    column, row.text("Extra").contains("INVISIBLE"), requireNonNullElse(own, List.of()), opaque));
+        }
+        if (view && !SystemValues.isSystem(schema, name)) {
+            return Ddl.view(schema, name, columns, ddl, syntax, schema);
+        }
+        List<String> keys = rows.stream()
+                .filter(row -> row.text("Key").equals("PRI"))
+                .map(row -> row.text("Field"))
+                .toList();
+        columns.add(new Definition.Part("_rowid", true, keys, false));
+        if (ddl.contains("WITH SYSTEM VERSIONING")) {
+            Stream.of("row_start", "row_end")
+                    .forEach(time -> columns.add(new Definition.Part(time, true, List.of(), false)));
+        }
+        Set<Definition.Trait> traits = EnumSet.noneOf(Definition.Trait.class);
+        if (ddl.startsWith("CREATE TEMPORARY")) {
+            traits.add(Definition.Trait.SHADOWS);
+        }
+        if (BORROWING_ENGINE.matcher(ddl).find()) {
+            traits.add(Definition.Trait.SHARES_ROWS);
+        }
+        return Definition.table(schema, name, columns, traits);
+    }
+
+    private boolean isTable(List<String> name) {
+        return TextRow.query(
+                        session,
+                        "SELECT table_type AS kind FROM information_schema.tables WHERE table_schema = ? AND table_name = ? LIMIT 2",
+                        name.getFirst(),
+                        name.getLast())
+                .stream()
+                .map(row -> !row.text("kind").equals("VIEW"))
+                .reduce(Boolean::logicalAnd)
+                .orElse(false);
+    }
+
+    private String currentSchema() {
+        if (currentSchema == null) {
+            currentSchema = session.catalog().currentSchema().orElse("");
+        }
+        return currentSchema;
+    }
+
+    private List<TextRow> unlessDenied(String sql) {
+        try {
+            return TextRow.query(session, sql);
+        } catch (RookeryException e) {
+            Failure.ServerError error = e.failure().serverError();
+            if (error != null
+                    && (String.valueOf(error.sqlState()).startsWith("42") || BROKEN_VIEW.contains(error.errorCode()))) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.rookery.masking.catalog;
+
+import dev.rookery.engines.SqlSession;
+import dev.rookery.engines.TextRow;
+import dev.rookery.masking.value.SystemValues;
+import dev.rookery.sql.Dialect;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The server resolves each name itself, through the session's search path. */
+final class PostgresDefinitions implements Definitions {
+    private static final String RELATION = """
+            SELECT n.nspname AS own_schema, c.relname AS rel, c.relkind IN ('v', 'm') AS is_view, a.attname AS col,
+              a.attnum < 0 AS hidden, c.relhastriggers OR c.relhasrules AS triggered,
+              c.relhassubclass OR c.relkind = 'f' OR EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhrelid = c.oid) AS shares,
+              CASE WHEN a.atthasdef THEN (SELECT pg_catalog.pg_get_expr(adbin, adrelid) FROM pg_catalog.pg_attrdef
+                WHERE adrelid = c.oid AND adnum = a.attnum) END AS filled_by,
+              CASE WHEN a.attnum = 1 AND c.relkind IN ('v', 'm') THEN pg_catalog.pg_get_viewdef(c.oid) END AS query
+            FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND NOT a.attisdropped
+            WHERE c.oid = pg_catalog.to_regclass(?) ORDER BY a.attnum""";
+    private static final String FUNCTIONS = """
+            SELECT p.pronamespace = 11 AS built_in, l.lanname IN ('c', 'internal') AS compiled,
+              p.provolatile = 'i' AS immutable, p.proretset AS gives_rows
+            FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang WHERE p.proname = ?""";
+
+    private final SqlSession session;
+
+    PostgresDefinitions(SqlSession session) {
+        this.session = session;
+    }
+
+    @Override
+    public Optional<Definition> relation(List<String> name) {
+        String quoted = name.stream()
+                .skip(Math.max(0, name.size() - 2))
+                .map(session::quote)
+                .collect(Collectors.joining("."));
+        List<TextRow> rows = name.contains("") ? List.of() : TextRow.query(session, RELATION, quoted);
+        if (rows.isEmpty()) {
+            return Optional.empty();
+        }
+        TextRow first = rows.getFirst();
+        String schema = first.text("own_schema");
+        List<Definition.Part> columns = rows.stream()
+                .map(row -> new Definition.Part(
+                        row.text("col"), row.flag("hidden"), Ddl.names(row.text("filled_by"), session.syntax()), false))
+                .toList();
+        Set<Definition.Trait> traits = EnumSet.noneOf(Definition.Trait.class);
+        if (first.flag("is_view") && !SystemValues.isSystem(schema, first.text("rel"))) {
+            traits.add(Definition.Trait.VIEW);
+        }
+        if (first.flag("shares")) {
+            traits.add(Definition.Trait.SHARES_ROWS);
+        }
+        if (first.flag("triggered")) {
+            traits.add(Definition.Trait.TRIGGERS);
+        }
+        String query = String.join("", TextRow.texts(rows, "query"));
+        return Optional.of(new Definition(schema, first.text("rel"), columns, traits, query, ""));
+    }
+
+    /** Any overload in any schema counts. A name that no function has is syntax, or the server will say so. */
+    @Override
+    public Behaviour function(String name, boolean asTable) {
+        String own = name.substring(name.lastIndexOf('.') + 1);
+        Behaviour behaviour = Behaviour.PLAIN;
+        for (TextRow overload : TextRow.query(session, FUNCTIONS, own)) {
+            if (!(overload.flag("built_in") || overload.flag("compiled"))
+                    || !(overload.flag("immutable") || BuiltIns.has(Dialect.POSTGRESQL, own))) {
+                return Behaviour.UNSEEN;
+            }
+            behaviour = overload.flag("gives_rows") ? Behaviour.ROWS : behaviour;
+        }
+        return behaviour;
+    }
+}

@@ -1,0 +1,160 @@
+package dev.rookery.masking.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rookery.access.profile.MaskRules;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.Failure;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.Outcome;
+import dev.rookery.engines.ResultSink;
+import dev.rookery.engines.SqlSession;
+import dev.rookery.engines.SqlStatement;
+import dev.rookery.masking.Masking;
+import dev.rookery.masking.lineage.Field;
+import dev.rookery.masking.value.MaskedSession;
+import dev.rookery.masking.value.Refusals;
+import dev.rookery.masking.value.Taint;
+import dev.rookery.sql.Syntax;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** A SQL session whose every statement is followed to its sources before it is sent. */
+public final class MaskedSqlSession extends MaskedSession<SqlSession> implements SqlSession {
+    private static final int MOST_LABELS = 4_096;
+    // MariaDB reports these before it reads a row, unless a routine is what fails.
+    private static final Set<Integer> BEFORE_READING = Set.of(1046, 1049, 1052, 1054, 1064, 1146);
+
+    private final Reviewer reviewer;
+    private final Map<String, Taint> labels = new HashMap<>();
+    private volatile boolean interrupted;
+
+    public MaskedSqlSession(SqlSession clear, MaskRules rules, boolean writable) {
+        super(clear, rules);
+        reviewer = new Reviewer(clear, rules, writable);
+    }
+
+    @Override
+    public Outcome execute(SqlStatement statement, ResultSink results) {
+        return run(statement, results, UnaryOperator.identity(), sink -> clear.execute(statement, sink), true);
+    }
+
+    @Override
+    public Outcome explain(SqlStatement statement, boolean analyze, ResultSink results) {
+        return run(statement, results, Verdict::asPlan, sink -> clear.explain(statement, analyze, sink), true);
+    }
+
+    /** Runs nothing. */
+    public Masking.Reading follow(String query) {
+        Verdict verdict = reviewer.review(SqlStatement.of(query.getBytes(UTF_8), syntax(), List.of()));
+        if (!verdict.outputs().ordered()) {
+            throw Refusals.of(verdict.outputs().all().cause(), "Write the condition in plainer SQL.");
+        }
+        return new Masking.Reading(
+                verdict.outputs().fields().stream().map(Field::taint).toList(), Optional.ofNullable(verdict.touched()));
+    }
+
+    @Override
+    public void useRole(String role) {
+        reviewer.forget();
+        clear.useRole(role);
+    }
+
+    @Override
+    public Syntax syntax() {
+        return clear.syntax();
+    }
+
+    @Override
+    public String sqlMode() {
+        return clear.sqlMode();
+    }
+
+    @Override
+    public void useSchema(String schema) {
+        reviewer.forget();
+        clear.useSchema(schema);
+    }
+
+    @Override
+    public String quote(String name) {
+        return clear.quote(name);
+    }
+
+    @Override
+    public String sample(String schema, String table, int rows) {
+        return clear.sample(schema, table, rows);
+    }
+
+    @Override
+    public void interrupt() {
+        interrupted = true;
+        super.interrupt();
+    }
+
+    private Outcome run(
+            SqlStatement statement,
+            ResultSink results,
+            UnaryOperator<Verdict> adjust,
+            Function<ResultSink, Outcome> send,
+            boolean firstTry) {
+        interrupted = false;
+        Verdict verdict = adjust.apply(reviewer.review(statement));
+        if (interrupted) {
+            throw new RookeryException(
+                    ErrorCode.CANCELLED, "The call was stopped before the statement was sent.", "Nothing was run.");
+        }
+        boolean repeatable = firstTry && statement.shape().isPlainQuery() && !verdict.runsUnseenCode();
+        MaskedResults masked = new MaskedResults(results, verdict, this::byLabel, repeatable);
+        Outcome outcome;
+        try {
+            outcome = send.apply(masked);
+        } catch (RookeryException e) {
+            throw verdict.touched() == null || isBeforeReading(e, verdict)
+                    ? e
+                    : Refusals.withheld(e, verdict.touched().cause());
+        } finally {
+            reviewer.ran(verdict);
+        }
+        if (masked.dropped()) {
+            reviewer.forget();
+            return run(statement, results, adjust, send, false);
+        }
+        return shown(outcome, verdict, masked);
+    }
+
+    private boolean isBeforeReading(RookeryException e, Verdict verdict) {
+        Failure.ServerError error = e.failure().serverError();
+        return error != null
+                && syntax().dialect().isMySqlFamily()
+                && !verdict.runsUnseenCode()
+                && BEFORE_READING.contains(error.errorCode());
+    }
+
+    private static Outcome shown(Outcome outcome, Verdict verdict, MaskedResults masked) {
+        List<Outcome.Warning> warnings = verdict.touched() == null
+                        || outcome.warnings().isEmpty()
+                ? outcome.warnings()
+                : outcome.warnings().stream()
+                        .map(warning -> new Outcome.Warning(warning.level(), warning.code(), Refusals.WITHHELD + "."))
+                        .toList();
+        String note = masked.note()
+                .map(causes -> outcome.note() == null ? causes : outcome.note() + " " + causes)
+                .orElse(outcome.note());
+        return new Outcome(outcome.affectedRows(), outcome.warningCount(), warnings, note);
+    }
+
+    /** A label such as COUNT(api_token) is an expression's text, not a name. */
+    private Taint byLabel(String label) {
+        if (labels.size() == MOST_LABELS) {
+            labels.clear();
+        }
+        return labels.computeIfAbsent(
+                label, name -> !name.contains("(") && rules.protectsEverywhere(name) ? Taint.bare(name) : Taint.CLEAR);
+    }
+}
