@@ -19,6 +19,7 @@ public final class Bench {
         for (Database.Engine engine : Database.Engine.values()) {
             sections.put("queries-" + engine.scheme(), new QueryBench(engine));
             sections.put("shapes-" + engine.scheme(), new ShapeBench(engine));
+            sections.put("masking-" + engine.scheme(), new MaskingBench(engine));
             sections.put("schema-" + engine.scheme(), new SchemaBench(engine));
             sections.put("scripts-" + engine.scheme(), new ScriptBench(engine));
         }

@@ -121,7 +121,7 @@ class MaskedSqlTest {
     @Test
     void redashIsMaskedByTheTextAndItsListOfTables() throws IOException {
         try (FakeRedash redash = new FakeRedash();
-                MaskedGateway.Session session = MaskedGateway.connect(REDASH.formatted(redash.port()), MaskedGateway.RULES)) {
+                MaskedGateway.Session session = MaskedGateway.connect("redash://127.0.0.1:%d?data_source_id=1&path=/org".formatted(redash.port()), MaskedGateway.RULES)) {
             // The fake gives the same five columns whatever is asked, so these queries put the sources under its labels.
             assertThat(summary(session.query("SELECT id, lower(email) AS total, email, 1 AS ok, email AS tags FROM exact")))
                     .isEqualTo("9007199254740993, ***, a***@example.com, true, ***");

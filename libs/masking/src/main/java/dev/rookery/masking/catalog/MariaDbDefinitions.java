@@ -55,7 +55,7 @@ final class MariaDbDefinitions implements Definitions {
             return Optional.of(before.definition());
         }
         List<TextRow> columns = unlessDenied("SHOW COLUMNS FROM " + quoted);
-        if (columns.isEmpty()) {
+        if (columns.isEmpty() || mayBeCut(columns)) {
             return Optional.empty();
         }
         boolean view = created.map(row -> row.optional("Create View") != null).orElseGet(() -> !isTable(full));
@@ -122,6 +122,13 @@ final class MariaDbDefinitions implements Definitions {
             traits.add(Definition.Trait.SHARES_ROWS);
         }
         return Definition.table(schema, name, columns, traits);
+    }
+
+    /** SHOW takes no LIMIT that would override the session's. */
+    private boolean mayBeCut(List<TextRow> rows) {
+        return TextRow.query(session, "SELECT @@sql_select_limit <= %d AS cut LIMIT 1".formatted(rows.size()))
+                .getFirst()
+                .flag("cut");
     }
 
     private boolean isTable(List<String> name) {

@@ -80,7 +80,11 @@ public record Relation(
                 || field.keys().stream()
                         .anyMatch(key -> (label.length() >= SHORTEST_CUT_LABEL && key.startsWith(label))
                                 || (label.startsWith(key)
-                                        && fields.stream().filter(other -> other.keys().contains(key)).count() > 1));
+                                        && fields.stream()
+                                                        .filter(other ->
+                                                                other.keys().contains(key))
+                                                        .count()
+                                                > 1));
     }
 
     /** Whether following it once more has changed nothing that matters. */
@@ -95,7 +99,10 @@ public record Relation(
     }
 
     Taint at(int index) {
-        return ordered && index < fields.size() ? fields.get(index).taint() : all();
+        if (ordered && index >= fields.size()) {
+            return Taint.unknown("there is no column number " + (index + 1));
+        }
+        return ordered ? fields.get(index).taint() : all();
     }
 
     /** Gives the first columns other names. */

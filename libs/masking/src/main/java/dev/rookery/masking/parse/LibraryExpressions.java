@@ -1,5 +1,6 @@
 package dev.rookery.masking.parse;
 
+import net.sf.jsqlparser.expression.FilterOverImpl;
 import dev.rookery.masking.model.Expr;
 import dev.rookery.masking.model.Unreadable;
 import java.util.ArrayList;
@@ -137,6 +138,10 @@ final class LibraryExpressions {
                 new Expr.Call(json.getType() == JsonFunctionType.ARRAY ? "json_array" : "json_object", below(json));
             case JsonFunctionExpression member -> of(member.getExpression());
             case JsonKeyValuePair member -> new Expr.Call("row", below(member));
+            case FilterOverImpl windowed ->
+                new Expr.Operation(List.of(
+                        new Expr.Operation(below(windowed, "partitionBy", "orderBy")),
+                        new Expr.Window(all(windowed.getPartitionExpressionList()), all(windowed.getOrderByElements()))));
             case RowConstructor<?> row -> new Expr.Call("row", all(row));
             // PostgreSQL reads (x).f as f(x), unless x has such a field.
             case RowGetExpression field ->

@@ -1,12 +1,12 @@
 package dev.rookery.masking.parse;
 
-import java.util.Collections;
 import dev.rookery.masking.model.Unreadable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -43,7 +43,8 @@ final class LibraryNodes {
         for (Field field : FIELDS.get(node.getClass())) {
             if (!List.of(except).contains(field.getName())) {
                 Object value = value(field, node);
-                boolean plainList = value instanceof Collection && !value.getClass().getName().startsWith(LIBRARY);
+                boolean plainList = value instanceof Collection
+                        && !value.getClass().getName().startsWith(LIBRARY);
                 children.addAll(plainList ? (Collection<?>) value : Collections.singleton(value));
             }
         }

@@ -128,6 +128,9 @@ final class MariaDbReader {
         List<Query.Item> items = new ArrayList<>();
         for (Node item : list.all(NodeKind.SELECT_ITEM)) {
             Node alias = item.find(NodeKind.ALIAS);
+            if (alias != null && alias.value().isEmpty()) {
+                throw new Unreadable("an alias is empty");
+            }
             if (item.has("*")) {
                 items.add(new Query.Item(
                         new Expr.Star(

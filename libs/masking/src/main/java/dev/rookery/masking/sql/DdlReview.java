@@ -83,6 +83,10 @@ final class DdlReview {
      */
     private void view(int name) {
         Relation outputs = query(words.topLevel(name, "AS") + 1);
+        if (words.dialect() != Dialect.POSTGRESQL && !words.dialect().isMySqlFamily()) {
+            // These servers bind a view's names anew at each use, so later DDL could turn them to a protected column.
+            refuseAny(mentions.anyProtectedTable(name + 1), "leave a view whose meaning can change");
+        }
         boolean keepsNames = outputs.rest() == null && !words.has("MATERIALIZED") && words.is(name + 1, "AS");
         for (Field field : outputs.fields()) {
             keepsNames &= !field.taint().isProtected()
@@ -112,6 +116,7 @@ final class DdlReview {
                 throw Refusals.copy(copied);
             }
         }
+        refuseAny(mentions.variableInDoubt(), "keep a variable's value");
         // MariaDB allows no stored function in a table's definition.
         int body = words.is(kind, "INDEX") ? endOfName(words.topLevel(kind, "ON") + 1) : name;
         if (!words.dialect().isMySqlFamily()) {
@@ -133,8 +138,7 @@ final class DdlReview {
             return words.get(at).depth() == 0 && words.is(at + 1, "SELECT", "WITH", "TABLE");
         }
         boolean definesCommonTable = words.is(at + 1, "RECURSIVE") || words.is(at + 2, "AS", "(");
-        return words.is(at - 1, "AS", "(")
-                || words.is(at, "TABLE")
+        return words.is(at - 1, "AS", "(") || words.is(at, "TABLE") || (words.is(at, "VALUES") && words.get(at).depth() == 0)
                 || (words.is(at, "WITH") && definesCommonTable && !words.is(at + 1, "("));
     }
 

@@ -277,6 +277,8 @@ final class Reviewer {
         mentions.variableInDoubt().ifPresent(variable -> {
             throw Refusals.spelling("the condition", variable);
         });
+        // The session fetches the warnings of a statement that reports some, and these report those of an earlier one.
+        trace.touch(words.has("WARNINGS", "ERRORS") ? Taint.unknown("it can quote values") : Taint.CLEAR);
         boolean quotesData = words.is(
                         1, "RELAYLOG", "ENGINE", "EXPLAIN", "DESCRIBE", "DESC", "ANALYZE", "USER_VARIABLES", "PROFILES")
                 || (words.is(1, "BINLOG") && words.is(2, "EVENTS"))

@@ -1,5 +1,6 @@
 package dev.rookery.masking.store;
 
+import java.util.regex.Pattern;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.masking.value.Refusals;
 import dev.rookery.masking.value.Taint;
@@ -18,9 +19,10 @@ import tools.jackson.databind.JsonNode;
 final class PipelineReview {
     private static final Set<String> UNFOLLOWED = Set.of("""
             $objectToArray $arrayToObject $getField $setField $unsetField $bsonSize $toHashedIndexKey $meta $jsonSchema $text
-            $search $searchMeta $vectorSearch $geoNear $hash $hexHash $serializeEJSON $deserializeEJSON""".split("\\s+"));
+            $search $searchMeta $vectorSearch $geoNear $hash $hexHash $serializeEJSON $deserializeEJSON CURRENT""".split("\\s+"));
     // Newer servers turn a whole document into text with these, and its field names are then gone.
     private static final Set<String> CONVERTS = Set.of("$toString", "$convert");
+    private static final Pattern ORDERS = Pattern.compile("\\$(gte?|lte?|cmp|(min|max|top|bottom)N?|sortArray|set[A-Z]\\w+|addToSet)");
     private static final Set<String> GATHERS = Set.of("$push", "$first", "$last", "$literal", "$mergeObjects");
     private static final Set<String> TYPED_VALUES =
             Set.of("$oid", "$date", "$uuid", "$numberLong", "$numberInt", "$numberDouble", "$numberDecimal");
@@ -29,8 +31,9 @@ final class PipelineReview {
     private final FieldNames names;
     private final boolean strict;
     private final Function<String, Optional<JsonNode>> views;
-    // Fields that the request has built around a protected name. Compared with a document, one tests that field.
-    private final Map<String, Taint> probes = new HashMap<>();
+    // Set once the request has put a value of its own under a protected name. Documents compare field by field, so
+    // from then on any ordering could test the stored value against that one.
+    private Taint forged = Taint.CLEAR;
     private int viewDepth;
     private boolean idReplaced;
 
@@ -58,7 +61,7 @@ final class PipelineReview {
 
     void sort(JsonNode keys) {
         refuseUnfollowed(keys);
-        keys.propertyNames().forEach(key -> allow(reference(key), Taint.Level.CLEAR, "sorting"));
+        keys.propertyNames().forEach(key -> allow(names.path(key).or(forged), Taint.Level.CLEAR, "sorting"));
     }
 
     void filter(JsonNode filter) {
@@ -68,7 +71,7 @@ final class PipelineReview {
                 case "$and", "$or", "$nor" -> test.getValue().forEach(this::filter);
                 case "$expr" -> condition(test.getValue());
                 case "$elemMatch", "$not" -> filter(test.getValue());
-                default -> test(reference(test.getKey()), test.getValue());
+                default -> test(names.path(test.getKey()), test.getValue());
             }
         }
     }
@@ -109,7 +112,7 @@ final class PipelineReview {
             default -> {
                 other(body.path("from"));
                 refuseUnfollowed(body);
-                allow(names.anywhereIn(body, true).or(value(body)), Taint.Level.CLEAR, name);
+                allow(names.anywhereIn(body, true).or(value(body)).or(forged), Taint.Level.CLEAR, name);
             }
         }
     }
@@ -127,8 +130,8 @@ final class PipelineReview {
         other(body.path("from"));
         assign(body.path("let"), false);
         if (body.has("localField")) {
-            Taint keys = reference(body.path("localField").asString(""))
-                    .or(reference(body.path("foreignField").asString("")));
+            Taint keys = names.path(body.path("localField").asString(""))
+                    .or(names.path(body.path("foreignField").asString("")));
             allow(keys, Taint.Level.BARE, "a join with a field that is not protected");
         }
         pipeline(body.path("pipeline"));
@@ -173,7 +176,7 @@ final class PipelineReview {
                 && isDocument(value.iterator().next())) {
             assign(path, value.iterator().next(), false);
         } else if (value.has("$elemMatch")) {
-            test(reference(path), value);
+            test(names.path(path), value);
         } else {
             Taint source = value(value);
             Taint own = names.path(path);
@@ -186,29 +189,31 @@ final class PipelineReview {
     private void built(String path, Taint taint) {
         if (taint.isProtected()) {
             List<String> parts = List.of(path.split("\\.", -1));
+            if (taint.level() != Taint.Level.BARE && names.path(path).isProtected() && viewDepth == 0) {
+                forged = taint.derived();
+                if (strict) {
+                    throw Refusals.guess(forged);
+                }
+            }
             names.add(parts.getLast(), taint.level() == Taint.Level.MIXED ? taint.derived() : taint);
             for (String parent : parts.subList(0, parts.size() - 1)) {
-                probes.put(parent, taint.derived());
                 // Within a protected field the value would pass for a stored one.
                 names.add(parent, names.path(parent).isProtected() ? taint.derived() : Taint.CLEAR);
             }
         }
     }
 
-    private Taint reference(String path) {
-        Taint taint = names.path(path);
-        return probes.getOrDefault(path.substring(path.lastIndexOf('.') + 1), taint);
-    }
+    
 
     private Taint value(JsonNode expression) {
         if (expression.isString()) {
             return expression.asString().startsWith("$")
-                    ? reference(expression.asString().replace("$", ""))
+                    ? names.path(expression.asString().replace("$", ""))
                     : Taint.CLEAR;
         }
         Taint taint = Taint.CLEAR;
         for (String key : expression.propertyNames()) {
-            taint = taint.or(key.startsWith("$") ? Taint.CLEAR : reference(key));
+            taint = taint.or(ORDERS.matcher(key).matches() ? forged : key.startsWith("$") ? Taint.CLEAR : names.path(key));
             if (CONVERTS.contains(key) && !isOwnId(expression.get(key))) {
                 taint = Taint.unknown(key + " can turn a whole document into text");
             }
@@ -294,7 +299,7 @@ final class PipelineReview {
     }
 
     private static void refuseUnfollowed(JsonNode part) {
-        part.propertyNames().stream().filter(UNFOLLOWED::contains).findFirst().ifPresent(operator -> {
+        part.propertyNames().stream().filter(key -> UNFOLLOWED.contains(key) || key.startsWith("$_")).findFirst().ifPresent(operator -> {
             throw unfollowed(operator);
         });
         part.forEach(PipelineReview::refuseUnfollowed);

@@ -18,7 +18,8 @@ final class ProtectedRows {
         }
         List<String> found = tables.stream()
                 .flatMap(table -> table.columns().stream()
-                        .filter(column -> Masking.protects(from.mask(), table.id().schema(), table.id().name(), column.name()))
+                        .filter(column -> Masking.protects(
+                                from.mask(), table.id().schema(), table.id().name(), column.name()))
                         .map(column -> table.id().quoted() + "." + column.quoted()))
                 .toList();
         if (!found.isEmpty()) {
@@ -28,6 +29,8 @@ final class ProtectedRows {
         }
         options.where()
                 .forEach((table, condition) -> Masking.requireClear(
-                        from, "SELECT 1 FROM %s WHERE (%s)".formatted(Names.quote(table.getFirst(), table.getLast()), condition)));
+                        from,
+                        "SELECT 1 FROM %s WHERE (%s)"
+                                .formatted(Names.quote(table.getFirst(), table.getLast()), condition)));
     }
 }

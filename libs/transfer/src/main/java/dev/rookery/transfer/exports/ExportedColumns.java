@@ -1,9 +1,9 @@
 package dev.rookery.transfer.exports;
 
-import dev.rookery.masking.value.Shapes;
-import dev.rookery.masking.value.Taint;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.masking.value.Shapes;
+import dev.rookery.masking.value.Taint;
 import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.format.RowEncoder.Encoding;
 import dev.rookery.transfer.option.ExportOptions;
@@ -49,21 +49,30 @@ final class ExportedColumns {
 
     /** A generated column is left out, as no import could store it. */
     List<Field> of(NamedTable source, ExportMask mask) {
-        List<Column> columns = source.table() == null ? source.columns() : source.table().storedColumns();
-        List<String> masked = columns.stream().filter(column -> !mask.of(column).isClear()).map(Column::quoted).toList();
+        List<Column> columns =
+                source.table() == null ? source.columns() : source.table().storedColumns();
+        List<String> masked = columns.stream()
+                .filter(column -> !mask.of(column).isClear())
+                .map(Column::quoted)
+                .toList();
         if (!masked.isEmpty()) {
-            attempt.warn("The connection is masked, so the file does not hold the true values of " + Names.list(masked) + ".");
+            attempt.warn("The connection is masked, so the file does not hold the true values of " + Names.list(masked)
+                    + ".");
         }
-        return columns.stream().map(column -> mask.of(column).isClear() ? field(column) : masked(column, mask.of(column))).toList();
+        return columns.stream()
+                .map(column -> mask.of(column).isClear() ? field(column) : masked(column, mask.of(column)))
+                .toList();
     }
 
     /** No more of a value leaves the server than its shape needs, which is always less than one piece. */
     private Field masked(Column column, Taint taint) {
         boolean partly = options.characterSet().equals(UTF8)
-                && !Set.of(Column.Family.BYTES, Column.Family.PACKED, Column.Family.JSON).contains(column.family());
+                && !Set.of(Column.Family.BYTES, Column.Family.PACKED, Column.Family.JSON)
+                        .contains(column.family());
         String expression = taint.level() != Taint.Level.BARE
                 ? Names.literal(Shapes.FULL)
-                : "LEFT(CONVERT(%s USING utf8mb4), 1000)".formatted(partly ? column.quoted() : "REPEAT('*', LENGTH(" + column.quoted() + ") > 0)");
+                : "LEFT(CONVERT(%s USING utf8mb4), 1000)"
+                        .formatted(partly ? column.quoted() : "REPEAT('*', LENGTH(" + column.quoted() + ") > 0)");
         return new Field(column, expression, Encoding.TEXT, "", taint);
     }
 

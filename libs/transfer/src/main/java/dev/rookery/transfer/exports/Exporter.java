@@ -84,7 +84,8 @@ public final class Exporter {
                                 : " PARTITION (" + Names.quoteAll(options.partitions()) + ")",
                         options.where().isEmpty() ? "TRUE" : options.where());
         ExportMask mask = ExportMask.of(from, source, rows);
-        return mask.withholdingErrors(() -> write(session, source, rows, new ExportedColumns(session, rows, options, attempt).of(source, mask)));
+        return mask.withholdingErrors(() ->
+                write(session, source, rows, new ExportedColumns(session, rows, options, attempt).of(source, mask)));
     }
 
     private Summary write(Session session, NamedTable source, String rows, List<Field> fields) {

@@ -78,7 +78,8 @@ final class RowWriter extends ValueReader {
         if (taints[column].isClear()) {
             write(column, bytes, offset, length);
         } else {
-            byte[] shape = Shapes.of(new String(bytes, offset, length, UTF_8), taints[column]).getBytes(UTF_8);
+            byte[] shape = Shapes.of(new String(bytes, offset, length, UTF_8), taints[column])
+                    .getBytes(UTF_8);
             write(column, shape, 0, shape.length);
         }
     }

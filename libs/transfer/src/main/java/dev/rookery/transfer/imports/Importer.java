@@ -2,11 +2,11 @@ package dev.rookery.transfer.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rookery.masking.Masking;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.masking.Masking;
 import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.Stage;
 import dev.rookery.transfer.Summary;

@@ -2,10 +2,10 @@ package dev.rookery.transfer.load;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rookery.masking.value.Refusals;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.masking.value.Refusals;
 import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.format.Manifest;
 import dev.rookery.transfer.option.LoadOptions;
