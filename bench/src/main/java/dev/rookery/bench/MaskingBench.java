@@ -26,23 +26,32 @@ record MaskingBench(Database.Engine engine) implements Section {
     @Override
     public void run(Path scratch) throws Exception {
         try (Database database = Database.start(engine)) {
-            String numbers = engine == Database.Engine.MARIADB ? "seq_1_to_" + ROWS : "generate_series(1, " + ROWS + ") AS seq";
+            String numbers =
+                    engine == Database.Engine.MARIADB ? "seq_1_to_" + ROWS : "generate_series(1, " + ROWS + ") AS seq";
             database.execute(
                     "CREATE TABLE people (id INT PRIMARY KEY, tag VARCHAR(20), email VARCHAR(80), amount DECIMAL(12,2), remark VARCHAR(200))",
-                    "INSERT INTO people SELECT seq, CONCAT('tag ', seq, '.'), CONCAT('user', seq, '@example.org'), seq / 7.0, MD5(CONCAT(seq)) FROM " + numbers,
+                    "INSERT INTO people SELECT seq, CONCAT('tag ', seq, '.'), CONCAT('user', seq, '@example.org'), seq / 7.0, MD5(CONCAT(seq)) FROM "
+                            + numbers,
                     "CREATE VIEW contacts AS SELECT id, tag, email AS who FROM people");
             List<Contender.Session> sessions = new ArrayList<>();
             try {
                 for (int side = 0; side < SIDES.size(); side++) {
                     TestingRookery rookery = Contender.setUp(database, scratch.resolve("home" + side), side > 0);
                     if (side == 2) {
-                        rookery.succeed("setup", "--addConnection=" + database.uri(TestingServer.USER), "--password=" + TestingServer.PASSWORD, "--mask");
+                        rookery.succeed(
+                                "setup",
+                                "--addConnection=" + database.uri(TestingServer.USER),
+                                "--password=" + TestingServer.PASSWORD,
+                                "--mask");
                     }
                     for (int copy = 0; copy < 2; copy++) {
-                        sessions.add(Contender.rookery(SIDES.get(side), rookery, "db_execute_sql").start());
+                        sessions.add(Contender.rookery(SIDES.get(side), rookery, "db_execute_sql")
+                                .start());
                     }
                 }
-                Report.header(Stream.of(List.of("Work"), SIDES, List.of("Both add", "Masking adds")).flatMap(List::stream).toList());
+                Report.header(Stream.of(List.of("Work"), SIDES, List.of("Both add", "Masking adds"))
+                        .flatMap(List::stream)
+                        .toList());
                 for (Work work : List.of(
                         new Work("1 row by key", "* FROM people", 1, 500, false),
                         new Work("100 rows", "* FROM people", 100, 100, false),
@@ -68,11 +77,13 @@ record MaskingBench(Database.Engine engine) implements Section {
                 int last = 0;
                 for (int call = 0; call < work.callsPerRound(); call++) {
                     last = work.rows() + random.nextInt(ROWS - work.rows());
-                    String rows = work.rows() == 1 ? "= " + last : "BETWEEN " + (last - work.rows() + 1) + " AND " + last;
+                    String rows =
+                            work.rows() == 1 ? "= " + last : "BETWEEN " + (last - work.rows() + 1) + " AND " + last;
                     if (work.paced()) {
                         LockSupport.parkNanos(Duration.ofMillis(2).toNanos());
                     }
-                    long nanos = session.query("SELECT " + work.select() + " WHERE id " + rows, work.rows() > 100 ? work.rows() : null);
+                    long nanos = session.query(
+                            "SELECT " + work.select() + " WHERE id " + rows, work.rows() > 100 ? work.rows() : null);
                     (round < 0 ? new Samples() : sides.get(index / 2)).add(nanos);
                 }
                 check(session.client().replyText(), last, index / 2 == 2);
@@ -82,7 +93,8 @@ record MaskingBench(Database.Engine engine) implements Section {
         Report.row(Stream.of(
                         Stream.of(work.label()),
                         medians.stream().map(Report::millis),
-                        Stream.of(0, 1).map(base -> "%+.0f %%".formatted(100 * (medians.get(2) / medians.get(base) - 1))))
+                        Stream.of(0, 1)
+                                .map(base -> "%+.0f %%".formatted(100 * (medians.get(2) / medians.get(base) - 1))))
                 .flatMap(cells -> cells)
                 .toList());
     }

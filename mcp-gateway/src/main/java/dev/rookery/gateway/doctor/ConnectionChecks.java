@@ -7,7 +7,7 @@ import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.DatabaseSession;
-import dev.rookery.engines.Engines;
+import dev.rookery.masking.Masking;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -59,7 +59,7 @@ final class ConnectionChecks {
     }
 
     private Finding login(String subject, Profile profile) {
-        try (DatabaseSession session = Engines.open(profiles.endpoint(profile).forReading())) {
+        try (DatabaseSession session = Masking.open(profiles.endpoint(profile).forReading())) {
             DatabaseSession.Product product = session.product();
             return Finding.ok(
                     subject,

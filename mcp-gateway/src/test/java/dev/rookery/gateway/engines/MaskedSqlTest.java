@@ -121,12 +121,20 @@ class MaskedSqlTest {
     @Test
     void redashIsMaskedByTheTextAndItsListOfTables() throws IOException {
         try (FakeRedash redash = new FakeRedash();
-                MaskedGateway.Session session = MaskedGateway.connect("redash://127.0.0.1:%d?data_source_id=1&path=/org".formatted(redash.port()), MaskedGateway.RULES)) {
-            // The fake gives the same five columns whatever is asked, so these queries put the sources under its labels.
-            assertThat(summary(session.query("SELECT id, lower(email) AS total, email, 1 AS ok, email AS tags FROM exact")))
+                MaskedGateway.Session session = MaskedGateway.connect(
+                        "redash://127.0.0.1:%d?data_source_id=1&path=org".formatted(redash.port()),
+                        MaskedGateway.RULES)) {
+            // The fake gives the same five columns whatever is asked, so these queries put the sources under its
+            // labels.
+            assertThat(summary(session.query(
+                            "SELECT id, lower(email) AS total, email, 1 AS ok, email AS tags FROM exact")))
                     .isEqualTo("9007199254740993, ***, a***@example.com, true, ***");
-            assertThat(session.call("db.get_table_sample", "object_name", "exact").text()).contains("|9007199254740993|", "|a***@example.com|");
-            assertThat(session.query("SELECT id FROM exact WHERE email LIKE 'a%'").error()).contains("spell a value out");
+            assertThat(session.call("db.get_table_sample", "object_name", "exact")
+                            .text())
+                    .contains("|9007199254740993|", "|a***@example.com|");
+            assertThat(session.query("SELECT id FROM exact WHERE email LIKE 'a%'")
+                            .error())
+                    .contains("spell a value out");
             assertThat(session.query("SELECT 1 # 2 FROM exact").error()).contains("in another way");
             assertThat(session.query("SELECT email FROM exact, broken").error()).contains("is withheld");
         }

@@ -146,7 +146,7 @@ class MaskedStoresTest {
                     {"query": {"term": {"email": "aqzjxkv@example.com"}}, "highlight": {"fields": {"*": {}}}} => "highlight":{
                     {"docvalue_fields": ["contact", "everything", "boss.email.keyword"], "fields": ["*"]} => "contact":"***"
                     {"sort": [{"contact": "asc"}]} => "sort":["***"]
-                    {"collapse": {"field": "email", "inner_hits": {"name": "i", "sort": "phone"}}} => "inner_hits"
+                    {"collapse": {"field": "email", "inner_hits": {"name": "i", "sort": ["phone"]}}} => "inner_hits"
                     {"aggs": {"a": {"terms": {"field": "contact"}, "aggs": {"t": {"top_hits": {}}}}}} => "key":"a***@example.com","doc_count":1
                     {"aggs": {"a": {"terms": {"field": "city"}, "aggs": {"m": {"max": {"field": "phone"}}}}}} => "key":"Oslo","doc_count":1,"m":{"value":"***"}
                     {"aggs": {"a": {"composite": {"sources": [{"e": {"terms": {"field": "everything"}}}]}}}} => "after_key":{"e":"***"}

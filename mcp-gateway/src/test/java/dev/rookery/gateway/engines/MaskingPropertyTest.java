@@ -55,7 +55,8 @@ class MaskingPropertyTest {
             MaskedGateway.fill(engine, 1);
             for (int i = 0; i < samples.size(); i++) {
                 String second = content(masked.query(samples.get(i).sql()), index -> true);
-                if (!second.equals(first.get(i))) {
+                if (!second.equals(first.get(i))
+                        && !(samples.get(i).failsByValue() && isWithheld(first.get(i)) != isWithheld(second))) {
                     faults.add("%s became %s: %s"
                             .formatted(first.get(i), second, samples.get(i).sql()));
                 }
@@ -74,6 +75,10 @@ class MaskingPropertyTest {
             }
         }
         MaskedGateway.assertNothingPlanted(MaskedGateway.GATEWAY.log(), "the gateway's log");
+    }
+
+    private static boolean isWithheld(String reply) {
+        return reply.contains("is withheld");
     }
 
     private static String outcome(ToolReply reply) {

@@ -16,7 +16,12 @@ final class RandomQueries {
     }
 
     /** @param exact it may be neither refused nor masked more than {@code kinds} say */
-    record Sample(String sql, List<Kind> kinds, boolean exact) {}
+    record Sample(String sql, List<Kind> kinds, boolean exact) {
+        /** A failing cast may stand in a branch of CASE. That one bit is a limit which the manual states. */
+        boolean failsByValue() {
+            return sql.contains("CASE WHEN");
+        }
+    }
 
     private record Value(String sql, Kind kind) {}
 

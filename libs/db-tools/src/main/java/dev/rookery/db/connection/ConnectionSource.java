@@ -2,6 +2,7 @@ package dev.rookery.db.connection;
 
 import dev.rookery.access.profile.AllowList;
 import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.profile.MaskRules;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.access.uri.DatabaseKind;
@@ -13,6 +14,7 @@ import dev.rookery.masking.Masking;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +24,19 @@ public final class ConnectionSource {
     private final @Nullable DemoDatabase demo;
     private final @Nullable String role;
     private final BooleanSupplier inForce;
+    private final Function<Profile, MaskRules> mask;
 
     public ConnectionSource(ProfileStore store, @Nullable DemoDatabase demo) {
-        this(store, demo, null, () -> true);
+        this(store, demo, null, () -> true, Profile::activeMask);
     }
 
     private ConnectionSource(
-            ProfileStore store, @Nullable DemoDatabase demo, @Nullable String role, BooleanSupplier inForce) {
+            ProfileStore store,
+            @Nullable DemoDatabase demo,
+            @Nullable String role,
+            BooleanSupplier inForce,
+            Function<Profile, MaskRules> mask) {
+        this.mask = mask;
         this.store = store;
         this.demo = demo;
         this.role = role;
@@ -40,7 +48,12 @@ public final class ConnectionSource {
      * @param inForce once it is false the source allows nothing, which ends the connections opened from it
      */
     public static ConnectionSource ofTenant(ProfileStore store, @Nullable String role, BooleanSupplier inForce) {
-        return new ConnectionSource(store, null, role, inForce);
+        return new ConnectionSource(store, null, role, inForce, Profile::activeMask);
+    }
+
+    /** For the command line only, where a person has chosen masked or clear, whatever the profile's environment says. */
+    public static ConnectionSource ofPerson(ProfileStore store, boolean masked) {
+        return new ConnectionSource(store, null, null, () -> true, profile -> masked ? profile.mask() : MaskRules.NONE);
     }
 
     public AllowList allowList() {
@@ -80,7 +93,7 @@ public final class ConnectionSource {
         if (demo != null && profile.equals(demo.profile())) {
             demo.install();
         }
-        return store.endpoint(profile);
+        return store.endpoint(profile).withMask(mask.apply(profile));
     }
 
     DatabaseSession open(Endpoint endpoint) {

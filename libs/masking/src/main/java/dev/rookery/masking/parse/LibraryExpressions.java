@@ -1,6 +1,5 @@
 package dev.rookery.masking.parse;
 
-import net.sf.jsqlparser.expression.FilterOverImpl;
 import dev.rookery.masking.model.Expr;
 import dev.rookery.masking.model.Unreadable;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.CollateExpression;
 import net.sf.jsqlparser.expression.DateTimeLiteralExpression;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.FilterOverImpl;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.JsonFunction;
@@ -141,7 +141,8 @@ final class LibraryExpressions {
             case FilterOverImpl windowed ->
                 new Expr.Operation(List.of(
                         new Expr.Operation(below(windowed, "partitionBy", "orderBy")),
-                        new Expr.Window(all(windowed.getPartitionExpressionList()), all(windowed.getOrderByElements()))));
+                        new Expr.Window(
+                                all(windowed.getPartitionExpressionList()), all(windowed.getOrderByElements()))));
             case RowConstructor<?> row -> new Expr.Call("row", all(row));
             // PostgreSQL reads (x).f as f(x), unless x has such a field.
             case RowGetExpression field ->

@@ -59,6 +59,13 @@ record PlainText(String sql, Map<String, Integer> names) {
             } else if (words.is(at, "COLLATE") && at + 1 < words.size()) {
                 sql.append("COLLATE c");
                 at += words.is(at + 2, ".") ? 3 : 1;
+            } else if (words.dialect() == Dialect.SQLITE && isSqliteOnly(words, at)) {
+                names.merge(word.name().toLowerCase(Locale.ROOT), 1, Integer::sum);
+                sql.append(
+                        words.is(at, "IS")
+                                ? "="
+                                : words.is(at, "OR") ? "" : words.is(at, "REPLACE") ? "INSERT" : "LIKE");
+                at += words.is(at, "OR") || (words.is(at, "IS") && words.is(at + 1, "NOT")) ? 1 : 0;
             } else if (isName(words, at)) {
                 names.merge(word.name().toLowerCase(Locale.ROOT), 1, Integer::sum);
                 sql.append(name(word));
@@ -79,6 +86,15 @@ record PlainText(String sql, Map<String, Integer> names) {
             throw new Unreadable("a string or number stands where a name should");
         }
         return name;
+    }
+
+    /** The library lacks these, and lineage need not tell them from what it has: IS as an equality, GLOB, OR IGNORE. */
+    private static boolean isSqliteOnly(Words words, int at) {
+        int operand = words.is(at + 1, "NOT") ? at + 2 : at + 1;
+        return (words.is(at, "IS") && !words.is(operand, "NULL", "TRUE", "FALSE", "DISTINCT"))
+                || (words.is(at, "GLOB", "MATCH") && !words.is(at + 1, "("))
+                || (words.is(at, "OR") && words.is(at - 1, "INSERT", "UPDATE"))
+                || (words.is(at, "REPLACE") && words.is(at + 1, "INTO"));
     }
 
     private static boolean isName(Words words, int at) {

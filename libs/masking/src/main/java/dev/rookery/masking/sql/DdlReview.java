@@ -138,7 +138,9 @@ final class DdlReview {
             return words.get(at).depth() == 0 && words.is(at + 1, "SELECT", "WITH", "TABLE");
         }
         boolean definesCommonTable = words.is(at + 1, "RECURSIVE") || words.is(at + 2, "AS", "(");
-        return words.is(at - 1, "AS", "(") || words.is(at, "TABLE") || (words.is(at, "VALUES") && words.get(at).depth() == 0)
+        return words.is(at - 1, "AS", "(")
+                || words.is(at, "TABLE")
+                || (words.is(at, "VALUES") && words.get(at).depth() == 0)
                 || (words.is(at, "WITH") && definesCommonTable && !words.is(at + 1, "("));
     }
 

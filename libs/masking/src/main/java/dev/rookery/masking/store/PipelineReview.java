@@ -1,15 +1,14 @@
 package dev.rookery.masking.store;
 
-import java.util.regex.Pattern;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.masking.value.Refusals;
 import dev.rookery.masking.value.Taint;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -22,7 +21,8 @@ final class PipelineReview {
             $search $searchMeta $vectorSearch $geoNear $hash $hexHash $serializeEJSON $deserializeEJSON CURRENT""".split("\\s+"));
     // Newer servers turn a whole document into text with these, and its field names are then gone.
     private static final Set<String> CONVERTS = Set.of("$toString", "$convert");
-    private static final Pattern ORDERS = Pattern.compile("\\$(gte?|lte?|cmp|(min|max|top|bottom)N?|sortArray|set[A-Z]\\w+|addToSet)");
+    private static final Pattern ORDERS =
+            Pattern.compile("\\$(gte?|lte?|cmp|(min|max|top|bottom)N?|sortArray|set[A-Z]\\w+|addToSet)");
     private static final Set<String> GATHERS = Set.of("$push", "$first", "$last", "$literal", "$mergeObjects");
     private static final Set<String> TYPED_VALUES =
             Set.of("$oid", "$date", "$uuid", "$numberLong", "$numberInt", "$numberDouble", "$numberDecimal");
@@ -203,8 +203,6 @@ final class PipelineReview {
         }
     }
 
-    
-
     private Taint value(JsonNode expression) {
         if (expression.isString()) {
             return expression.asString().startsWith("$")
@@ -213,7 +211,8 @@ final class PipelineReview {
         }
         Taint taint = Taint.CLEAR;
         for (String key : expression.propertyNames()) {
-            taint = taint.or(ORDERS.matcher(key).matches() ? forged : key.startsWith("$") ? Taint.CLEAR : names.path(key));
+            taint = taint.or(
+                    ORDERS.matcher(key).matches() ? forged : key.startsWith("$") ? Taint.CLEAR : names.path(key));
             if (CONVERTS.contains(key) && !isOwnId(expression.get(key))) {
                 taint = Taint.unknown(key + " can turn a whole document into text");
             }
@@ -299,9 +298,12 @@ final class PipelineReview {
     }
 
     private static void refuseUnfollowed(JsonNode part) {
-        part.propertyNames().stream().filter(key -> UNFOLLOWED.contains(key) || key.startsWith("$_")).findFirst().ifPresent(operator -> {
-            throw unfollowed(operator);
-        });
+        part.propertyNames().stream()
+                .filter(key -> UNFOLLOWED.contains(key) || key.startsWith("$_"))
+                .findFirst()
+                .ifPresent(operator -> {
+                    throw unfollowed(operator);
+                });
         part.forEach(PipelineReview::refuseUnfollowed);
     }
 

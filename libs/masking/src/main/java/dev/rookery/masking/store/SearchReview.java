@@ -155,7 +155,8 @@ final class SearchReview {
             masksSortValues |= taint.isProtected();
         }
         if (options.path("highlight").findValue("require_field_match") != null) {
-            throw Refusals.of("highlighting would run the query on protected fields too", "Leave require_field_match out.");
+            throw Refusals.of(
+                    "highlighting would run the query on protected fields too", "Leave require_field_match out.");
         }
         options.path("highlight").findValues("highlight_query").forEach(this::query);
         options.path("highlight").findValues("matched_fields").forEach(fields -> clear(fields, "matched_fields"));
