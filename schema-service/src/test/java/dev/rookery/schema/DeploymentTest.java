@@ -220,6 +220,23 @@ class DeploymentTest {
     }
 
     @Test
+    void theRepairOfAFailureAfterTheTableStepRunsNoBackfillTwice() {
+        Workshop project = small("late", "ALTER TABLE t ADD b INT; UPDATE t SET a = a * 100;")
+                .develop("150", "CREATE OR REPLACE VIEW v AS SELECT c FROM t;")
+                .ship("1.2.0");
+        assertThatThrownBy(() -> deploy(project, "1.2.0")).hasMessageContaining("already those of 1.2.0");
+
+        assertThatThrownBy(() -> deploy(project, "1.2.0"))
+                .satisfies(e -> server.execute(
+                        "USE late", String.valueOf(e.getMessage()).replaceFirst(".*(CREATE OR .*);.*", "$1")));
+        deploy(
+                project.develop("150", "CREATE OR REPLACE VIEW v AS SELECT a FROM t;")
+                        .ship("1.2.1"),
+                "1.2.1");
+        assertThat(server.column("SELECT a FROM late.v")).containsExactly("100");
+    }
+
+    @Test
     void aFailureThatComesBeforeAnyChangeOrInACreationLeavesNoTrace() {
         Workshop project = small("typo", "ALTER TABLE t ADD;");
         Map<String, String> before = image("typo");
@@ -295,7 +312,9 @@ class DeploymentTest {
                 text -> text.replaceFirst("-- MSM-INPUTS.*", "").replace("UNIQUE_CHECKS=1", "UNIQUE_CHECKS=0"));
         String whole = read(project.script("1.1.0"));
 
-        rewrite(project.script("1.1.0"), text -> text.replace(update, "-- nothing"));
+        rewrite(project.script("1.1.0"), text -> whole.replace("CREATE SCHEMA", "DROP SCHEMA foreign_; CREATE SCHEMA"));
+        assertThatThrownBy(() -> deploy(project, "1.1.0")).hasMessageContaining("drops the schema");
+        rewrite(project.script("1.1.0"), text -> whole.replace(update, "-- nothing"));
         assertThatThrownBy(() -> deploy(project, "1.1.0")).hasMessageContaining("lacks the update from 1.0.0 to 1.1.0");
         project.update("240", "");
         assertThatThrownBy(() -> deploy(project, "1.1.0")).hasMessageContainingAll("changed: `t`", "is empty");
@@ -322,6 +341,11 @@ class DeploymentTest {
                 .ship("1.0.0");
 
         assertThatThrownBy(() -> deploy(project, "1.0.0")).hasMessageContainingAll("32100", "left as it is");
+        assertThat(server.column("SHOW TABLES FROM raced")).containsExactly("theirs");
+
+        server.execute("DROP SCHEMA raced");
+        project.develop("140", "no SQL;").ship("1.1.0", "240", "DO 1;");
+        assertThatThrownBy(() -> deploy(project, "1.1.0")).hasMessageContainingAll("1064", "left as it is");
         assertThat(server.column("SHOW TABLES FROM raced")).containsExactly("theirs");
     }
 

@@ -191,6 +191,45 @@ class ProjectTest {
                 .hasMessageContaining("changed: `t`");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            110 | DROP DATABASE IF EXISTS `shop`; CREATE SCHEMA shop;                   | drops the schema
+            110 | CREATE OR REPLACE SCHEMA shop;                                        | drops the schema
+            110 | CREATE SCHEMA IF NOT EXISTS shop_live;                                | is not the schemaName
+            150 | DELIMITER %%~CREATE FUNCTION f() RETURNS INT RETURN 1;~DELIMITER ;    | runs on into what follows
+            150 | DELIMITER %%~DROP PROCEDURE IF EXISTS p;~CREATE PROCEDURE p() DO 1%%  | runs on into what follows
+            """)
+    void refusesAScriptThatWouldWipeMissOrStrandTheSchema(String section, String sql, String message) {
+        Workshop shop = new Workshop(parent, "shop").develop(section, sql.replace('~', '\n'));
+
+        assertThatThrownBy(() -> shop.ship("1.0.0")).hasMessageContaining(message);
+    }
+
+    @Test
+    void aChangedRoutineThatAnUpgradeWouldKeepNeverYieldsAScript() {
+        String function = "CREATE FUNCTION IF NOT EXISTS f() RETURNS INT RETURN ";
+        Workshop shop = new Workshop(parent, "shop")
+                .develop("150", function + "1;")
+                .ship("1.0.0")
+                .ship("1.1.0")
+                .develop("150", function + "2;");
+
+        assertThatThrownBy(() -> shop.ship("1.2.0")).hasMessageContainingAll("function `f` changes in 1.2.0");
+        assertThat(shop.update("260", "DROP FUNCTION IF EXISTS f;").generate()).isEmpty();
+    }
+
+    @Test
+    void warnsOfWhatCannotRunTwiceAndOfASettingThatIsNeverDeployed() {
+        Workshop shop = new Workshop(parent, "shop")
+                .develop("010", "SET time_zone = '+00:00';")
+                .develop("150", "CREATE VIEW v AS SELECT 1;\nCREATE OR REPLACE VIEW w AS SELECT 1;");
+
+        assertThat(shop.release("1.0.0"))
+                .satisfiesExactly(
+                        warning -> assertThat(warning).contains("Section 010", "never deployed"),
+                        warning -> assertThat(warning).endsWith("before each: view `v`."));
+    }
+
     @Test
     void aTableInASectionThatIsNeverDeployedIsRefused() {
         Workshop shop = released();

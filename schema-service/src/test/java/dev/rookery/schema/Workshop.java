@@ -59,6 +59,11 @@ final class Workshop {
                 .warnings();
     }
 
+    void releaseAgain() {
+        Version last = project().releases().getLast();
+        new Release(project(), last).prepare(last.nextPatch(), false, true);
+    }
+
     /** For the newest release. Returns the warnings. */
     List<String> generate() {
         return DeploymentScript.generate(project(), project().releases().getLast(), true)

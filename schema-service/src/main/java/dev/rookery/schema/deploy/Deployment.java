@@ -167,7 +167,9 @@ public final class Deployment {
                                                             ? " while the backup was being restored."
                                                             : "."))
                                             .orElse("A deployment broke off, or a client is running its script now.")),
-                    Recovery.advice(schema, unfinished));
+                    // The note knows nothing of deployments from other homes.
+                    (unfinished.isPresent() ? "What follows holds only if nobody has deployed it since. " : "")
+                            + Recovery.advice(schema, unfinished));
         }
         Version current = state.version()
                 .orElseThrow(() -> new RookeryException(
@@ -214,7 +216,7 @@ public final class Deployment {
             return new ScriptRun(new LiveSchema(session, schemaName), script, commentary, call.cancellation())
                     .run(statements);
         } catch (RookeryException notStarted) {
-            return Optional.of(new ScriptRun.Stop(notStarted.failure(), true));
+            return Optional.of(new ScriptRun.Stop(notStarted.failure(), true, false));
         }
     }
 

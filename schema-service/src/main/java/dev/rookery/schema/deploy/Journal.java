@@ -1,6 +1,7 @@
 package dev.rookery.schema.deploy;
 
 import dev.rookery.access.Home;
+import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.schema.project.ProjectFiles;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /** A note in the home of the deployment that is under way on one schema. If it breaks off, the next call can say what it was. */
 record Journal(Home home, String file) {
@@ -18,6 +20,7 @@ record Journal(Home home, String file) {
      * @param from null for a creation
      * @param backup the folder of a complete dump
      * @param restoring the schema's objects are being dropped and loaded
+     * @param tablesAt the release that the tables are known to have reached
      */
     record Entry(
             int formatVersion,
@@ -25,13 +28,18 @@ record Journal(Home home, String file) {
             String to,
             String began,
             @Nullable String backup,
-            boolean restoring) {
+            boolean restoring,
+            @Nullable String tablesAt) {
         Entry(@Nullable String from, String to, String began, @Nullable String backup) {
-            this(FORMAT, from, to, began, backup, false);
+            this(FORMAT, from, to, began, backup, false, null);
         }
 
         Entry whileRestoring() {
-            return new Entry(formatVersion, from, to, began, backup, true);
+            return new Entry(formatVersion, from, to, began, backup, true, null);
+        }
+
+        Entry withTablesDone() {
+            return new Entry(formatVersion, from, to, began, backup, restoring, to);
         }
 
         boolean hasBackup() {
@@ -53,6 +61,12 @@ record Journal(Home home, String file) {
                     : Optional.empty();
         } catch (IOException e) {
             throw RookeryException.io("read", path, e);
+        } catch (JacksonException e) {
+            throw new RookeryException(
+                    ErrorCode.BAD_CONFIGURATION,
+                    path + ", the note of an earlier deployment, is damaged.",
+                    "Nothing was deployed. Delete the file, then deploy again.",
+                    e);
         }
     }
 

@@ -43,13 +43,24 @@ final class Recovery {
                         .formatted(schema, backup == null ? "" : " The backup is kept in " + backup.folder() + ".");
             }
             LiveSchema.State now = schema.read();
+            // A creation sets 0.0.0 before it makes anything.
+            if (before.isBlank() && !now.isBlank() && !now.isAt(Version.IN_PROGRESS) && !stop.tablesDone()) {
+                journal.clear();
+                return "The schema %s has objects that another client may have made, so it is left as it is."
+                        .formatted(schema);
+            }
             Optional<String> undone = undo(stop, now);
-            undone.ifPresent(outcome -> discard());
-            return undone.orElseGet(() -> "There was no backup, so the schema %s is left as it is, at %s. %s"
+            if (undone.isPresent()) {
+                discard();
+                return undone.get();
+            }
+            Journal.Entry left = stop.tablesDone() ? entry.withTablesDone() : entry;
+            journal.write(left);
+            return "There was no backup, so the schema %s is left as it is, at %s. %s"
                     .formatted(
                             schema,
                             now.version().map(Version::toString).orElse("no version"),
-                            advice(schema, Optional.of(entry))));
+                            advice(schema, Optional.of(left)));
         } catch (RookeryException e) {
             return "Cleaning up failed too, so the schema %s may be half-deployed: %s. %s"
                     .formatted(
@@ -74,7 +85,12 @@ final class Recovery {
         if (unfinished.filter(entry -> entry.from() == null).isPresent()) {
             return "Run DROP SCHEMA %s, then deploy again.".formatted(schema);
         }
-        return "Restore it from a dump of your own, or bring its tables to one release by hand and say which in that schema: "
+        Optional<String> reached = unfinished.map(Journal.Entry::tablesAt);
+        if (reached.isPresent()) {
+            return "Its tables and rows are already those of %s, so section 240 must not run again. Run any section 270 that has not run, and set the version in that schema: %s Then release a higher version, with any correction, and deploy that: it runs the other sections."
+                    .formatted(reached.get(), markAs(reached.get().replace(".", ", ")));
+        }
+        return "Restore it from a dump of your own. Or undo by hand what section 240 has done to tables and rows, as it will run again, and set the old version in that schema: "
                 + markAs(unfinished
                         .map(Journal.Entry::from)
                         .orElse("<major>.<minor>.<patch>")

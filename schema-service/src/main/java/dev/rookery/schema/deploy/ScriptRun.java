@@ -33,9 +33,13 @@ final class ScriptRun {
     private final Commentary commentary;
     private final Cancellation cancellation;
     private boolean onlyPrepared = true;
+    private boolean tablesDone;
 
-    /** @param onlyPrepared nothing ran but settings and the deployment's own routines, which mark the version view before they change more */
-    record Stop(Failure cause, boolean onlyPrepared) {
+    /**
+     * @param onlyPrepared nothing ran but settings and the deployment's own routines, which mark the version view before they change more
+     * @param tablesDone section 140, or every 240 on the way, ran to its end
+     */
+    record Stop(Failure cause, boolean onlyPrepared, boolean tablesDone) {
         /** Whether the script's own check of the schema ended it. */
         boolean isRefusal() {
             return cause.serverError() != null
@@ -75,7 +79,9 @@ final class ScriptRun {
         } catch (RookeryException e) {
             // After a cancel the session is killed, and fails in any number of ways.
             return Optional.of(new Stop(
-                    cancellation.isCancelled() ? Cancellation.failure().failure() : e.failure(), onlyPrepared));
+                    cancellation.isCancelled() ? Cancellation.failure().failure() : e.failure(),
+                    onlyPrepared,
+                    tablesDone));
         }
     }
 
@@ -90,6 +96,7 @@ final class ScriptRun {
         commentary.step("Line " + located.line());
         try {
             session.execute(located.sql());
+            tablesDone = tablesDone || isTableStep(statement);
             if (statement.verb().equals("SET") && statement.names().contains("unique_checks")) {
                 // Other tools' scripts turn it off, and then MariaDB can lose rows that are inserted into a new table.
                 session.execute("SET unique_checks = 1");
@@ -114,20 +121,22 @@ final class ScriptRun {
         }
     }
 
+    private static boolean isTableStep(Statement statement) {
+        return statement.verb().equals("CALL") && statement.names().contains("msm_create_or_update");
+    }
+
     private static boolean isPreparation(Statement statement) {
         List<Statement.Subject> subjects = Stream.of("CREATE", "DROP")
                 .flatMap(verb -> statement.subjectsOf(verb).stream().limit(1))
                 .toList();
         return switch (statement.verb()) {
             case "SET", "USE" -> true;
-            case "CALL" -> statement.names().contains("msm_create_or_update");
+            case "CALL" -> isTableStep(statement);
             default ->
                 subjects.stream()
                         .anyMatch(subject -> subject.isRoutine()
                                 ? subject.name().startsWith("msm_")
-                                : subject.kind().equals("SCHEMA")
-                                        && statement.verb().equals("CREATE")
-                                        && !statement.names().contains("replace"));
+                                : subject.isSchema() && statement.verb().equals("CREATE") && !statement.replaces());
         };
     }
 }

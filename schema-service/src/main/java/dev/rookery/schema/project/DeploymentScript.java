@@ -51,6 +51,10 @@ public final class DeploymentScript {
                             .formatted(script.name()),
                     GENERATE_AGAIN);
         }
+        if (!statesInputs) {
+            new ReleaseChecks.Findings(SchemaChecks.errorsIn(script, new Statements(project)), List.of())
+                    .requirePassed("Nothing was deployed. Correct this, then generate the script again.");
+        }
     }
 
     /** @param wanted null for the highest that has a script */

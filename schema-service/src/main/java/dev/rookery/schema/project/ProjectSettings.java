@@ -56,7 +56,9 @@ public final class ProjectSettings {
         try {
             json = Json.MAPPER.readTree(text.startsWith("\uFEFF") ? text.substring(1) : text);
         } catch (JacksonException e) {
-            throw unusable(file, "is not JSON: " + e.getOriginalMessage());
+            String place =
+                    e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
+            throw unusable(file, "is not JSON" + place + ": " + e.getOriginalMessage());
         }
         JsonNode format = json.path("formatVersion");
         if (!format.isMissingNode() && format.asInt(Integer.MAX_VALUE) > FORMAT) {
@@ -72,7 +74,7 @@ public final class ProjectSettings {
             throw unusable(file, "has substitutions that are not an object");
         }
         ProjectSettings settings = new ProjectSettings(json.asObject());
-        if (!settings.fileName().matches("[^/\\\\\\p{Cc}]+")) {
+        if (!settings.fileName().matches("[^/\\\\\\p{Cc}\\p{Cs}]+")) {
             throw unusable(file, "has a schemaFileName that is no plain file name");
         }
         return settings;

@@ -82,10 +82,11 @@ final class ReleaseChecks {
 
     private Findings of(List<Hop> some) {
         checkSections(targetScript, DEPLOYED);
+        Snapshot last = snapshot(target);
+        checkRerunnable(last);
         if (some.isEmpty()) {
             return findings();
         }
-        Snapshot last = snapshot(target);
         Snapshot first = snapshot(some.getFirst().from());
         Snapshot before = first;
         Map<Subject, String> helpers = new HashMap<>();
@@ -98,12 +99,12 @@ final class ReleaseChecks {
             checkTables(hop, before, after);
             checkHelpers(update, SectionId.UPDATE_HELPERS, helpers);
             checkDrops(update, before, after, last);
+            checkKeptPrograms(hop, before, after, last);
             checkRevokes(update, before, after);
             roles.pass(hop, update.name(), statements.of(update.section(SectionId.REVOKES)), after.roles());
             if (!before.schema().equals(after.schema())
                     && statements.subjects("ALTER", update.section(SectionId.TABLE_CHANGES)).stream()
-                            .noneMatch(subject -> subject.kind().equals("SCHEMA")
-                                    || subject.kind().equals("DATABASE"))) {
+                            .noneMatch(Subject::isSchema)) {
                 warnings.add("Section 110 changes in %s, and section 240 of %s has no ALTER SCHEMA."
                         .formatted(hop.to(), update.name()));
             }
@@ -132,6 +133,7 @@ final class ReleaseChecks {
     }
 
     private void checkSections(SectionedScript script, List<SectionId> deployed) {
+        errors.addAll(SchemaChecks.errorsIn(script, statements));
         for (Section section : script.sections()) {
             SectionId.of(section.number())
                     .filter(deployed::contains)
@@ -173,7 +175,48 @@ final class ReleaseChecks {
                             .unfitForProcedure()
                             .ifPresent(words ->
                                     errors.add(rule.formatted(located.line(), script.name(), words, id.number()))));
+        } else {
+            body.statements().stream()
+                    .filter(located -> statements.of(located).overruns())
+                    .forEach(located -> errors.add(
+                            "The statement at line %d of %s runs on into what follows. End it with the delimiter that the DELIMITER line above it names."
+                                    .formatted(located.line(), script.name())));
         }
+    }
+
+    private void checkRerunnable(Snapshot last) {
+        List<Subject> once = last.programs().entrySet().stream()
+                .filter(entry -> entry.getKey().isProgram() && !last.drops().contains(entry.getKey()))
+                .filter(entry ->
+                        !entry.getValue().replaces() && !entry.getValue().keepsExisting())
+                .map(Map.Entry::getKey)
+                .toList();
+        if (!once.isEmpty()) {
+            warnings.add(
+                    "Section 150 of %s also runs on every upgrade, which fails where these exist. Put DROP ... IF EXISTS before each: %s."
+                            .formatted(targetScript.name(), Names.list(once)));
+        }
+    }
+
+    /** IF NOT EXISTS leaves the old definition under the new version, as an empty 240 leaves the old tables. */
+    private void checkKeptPrograms(Hop hop, Snapshot before, Snapshot after, Snapshot last) {
+        SectionedScript update = project.updateScript(hop);
+        Set<String> named = namesIn(update.section(SectionId.TABLE_CHANGES), update.section(SectionId.ROUTINE_DROPS));
+        last.programs().forEach((program, statement) -> {
+            Statement old = before.programs().get(program);
+            Statement changed = after.programs().get(program);
+            if (program.isProgram()
+                    && statement.keepsExisting()
+                    && !last.drops().contains(program)
+                    && !named.contains(program.name())
+                    && old != null
+                    && changed != null
+                    && !old.essence().equals(changed.essence())) {
+                errors.add(
+                        "The %s changes in %s, but section 150 creates it IF NOT EXISTS, so an upgrade would keep the old one. Drop it in %s (a routine in 260, others in 240)."
+                                .formatted(program, hop.to(), update.name()));
+            }
+        });
     }
 
     private void checkTables(Hop hop, Snapshot before, Snapshot after) {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 public record SchemaName(String text) {
     private static final int LONGEST = 64;
     private static final Pattern PLAIN = Pattern.compile("(?!\\$|\\d+$)[\\w$]+");
-    private static final Pattern UNFIT = Pattern.compile("[\\p{Cc}\\u2028\\u2029\\x{10000}-\\x{10FFFF}]|\\s$");
+    private static final Pattern UNFIT = Pattern.compile("[\\p{Cc}\\p{Cs}\\u2028\\u2029\\x{10000}-\\x{10FFFF}]|\\s$");
 
     public SchemaName {
         String rest = Placeholders.replace(text, name -> "");

@@ -69,8 +69,14 @@ final class Snapshot {
                 .toList();
 
         // A CREATE TABLE IF NOT EXISTS in a re-runnable section is as blind to a changed definition as an empty 240.
-        strayTables = byTable(Stream.of(statements.of(script.section(SectionId.HELPERS)), programSection, grantSection)
-                .flatMap(List::stream)
+        strayTables = byTable(Stream.of(
+                        SectionId.HELPERS,
+                        SectionId.PROGRAMS,
+                        SectionId.DIAGRAMS,
+                        SectionId.GRANTS,
+                        SectionId.REST,
+                        SectionId.HELPER_DROPS)
+                .flatMap(id -> (id == SectionId.PROGRAMS ? programSection : statements.of(script.section(id))).stream())
                 .filter(statement -> statement.subjectsOf("CREATE").stream()
                         .anyMatch(subject -> subject.kind().equals("TABLE")
                                 && !drops.contains(subject)

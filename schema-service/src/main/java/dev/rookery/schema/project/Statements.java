@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 
 /** Reads the statements of a project's sections. Releases share most of theirs, so each text is read once. */
 final class Statements {
+    private static final Set<String> FRAME_SETTINGS =
+            Set.of("names", "unique_checks", "foreign_key_checks", "sql_mode");
+
     private final String schema;
     private final Map<String, Statement> byText = new HashMap<>();
 
@@ -42,10 +45,15 @@ final class Statements {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
+    boolean isOwnSchema(Statement.Subject subject) {
+        return subject.isSchema() && subject.equals(new Statement.Subject(subject.kind(), schema));
+    }
+
     /** Whether it only sets up the session or the version view, which a deployment script does in its own way. */
     boolean isFrame(Section section) {
         return of(section).stream()
-                .allMatch(statement -> statement.verb().equals("SET")
+                .allMatch(statement -> (statement.verb().equals("SET")
+                                && statement.names().stream().anyMatch(FRAME_SETTINGS::contains))
                         || statement.verb().equals("USE")
                         || statement.names().contains(VersionView.NAME));
     }

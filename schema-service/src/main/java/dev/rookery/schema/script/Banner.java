@@ -18,9 +18,12 @@ record Banner(String number, String title, int start, int end, int line, int lin
     private static final Pattern RULE = Pattern.compile("-- #++\\s*+");
     private static final Pattern TITLE = Pattern.compile("-- MSM Section (\\d{3}):(.*)", Pattern.DOTALL);
     private static final Pattern DASHES = Pattern.compile("-- -{10,}+\\s*+");
-    private static final Pattern STRAY_TITLE = Pattern.compile("(?i)\\s*+-++\\s*+MSM\\s*+Section\\s*+\\d++\\s*+:");
+    private static final Pattern STRAY_TITLE =
+            Pattern.compile("(?is)(?:-- #{10,}+.{0,4}|\\s*+-++\\s*+)MSM\\s*+Section\\s*+\\d++\\s*+:");
     private static final Pattern MISSPELT_TITLE =
-            Pattern.compile("(?i)[\\s#-]*+(?:MSM[\\s_-]*+Sec|(?:MSM[\\sa-z]{0,12}|Section\\s?)\\d{3}\\s?:)");
+            Pattern.compile("(?i)[\\s#-]*+(?:MSM[\\s_-]*+Sec|(?:MSM[\\sa-z]{0,12}|Section\\s?)\\d{3}\\s?:)"
+                    // One slip anywhere before the number.
+                    + "|(?s-i:.{0,4}MSM.{0,12}\\d{3}:|.{0,8}Section \\d{3}:)");
 
     /** Refuses a damaged banner, whose section would else pass for the end of the one before. */
     static List<Banner> findAll(String text, String name) {

@@ -37,6 +37,7 @@ public final class Statement {
             Set.of("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE", "INTO", "FROM");
     private static final Set<String> BEFORE_NESTED = Set.of("BEGIN", "THEN", "ELSE", "DO", "LOOP", "REPEAT");
     private static final Pattern NOT_A_NAME = Pattern.compile("[^\\p{L}\\p{N}_$]+");
+    private static final Pattern DELIMITER_RESET = Pattern.compile("(?im)^DELIMITER ;[ \\t]*+$");
     private static final int MOST_MODIFIERS = 20;
 
     private final Tokens tokens;
@@ -51,6 +52,15 @@ public final class Statement {
 
         public boolean isRoutine() {
             return ROUTINES.contains(kind);
+        }
+
+        public boolean isSchema() {
+            return kind.equals("SCHEMA") || kind.equals("DATABASE");
+        }
+
+        /** Whether it holds code and no rows. */
+        public boolean isProgram() {
+            return isRoutine() || kind.equals("VIEW") || kind.equals("TRIGGER") || kind.equals("EVENT");
         }
 
         @Override
@@ -85,6 +95,25 @@ public final class Statement {
     /** Whether a routine is only BEGIN END. */
     public boolean hasEmptyBody() {
         return tokens.find(0, "BEGIN") == tokens.size() - 2;
+    }
+
+    /** Whether it is a CREATE OR REPLACE. */
+    public boolean replaces() {
+        return tokens.is(0, "CREATE", "OR", "REPLACE");
+    }
+
+    /** Whether it is a CREATE ... IF NOT EXISTS. */
+    public boolean keepsExisting() {
+        return verb().equals("CREATE") && tokens.is(afterKind(kindAt(0)) - 3, "IF", "NOT", "EXISTS");
+    }
+
+    /** Whether a semicolon was meant to end it where another delimiter is in force, so that it runs on into the next. */
+    public boolean overruns() {
+        int end = tokens.find(0, TokenType.SEMICOLON);
+        boolean hasNoBody = verb().equals("DROP")
+                || (verb().equals("CREATE") && word(kindAt(0)).equals("VIEW"));
+        return (hasNoBody && end >= 0 && end < tokens.size() - 1)
+                || (end >= 0 && DELIMITER_RESET.matcher(tokens.toString()).find());
     }
 
     /** What a CREATE, ALTER or DROP with this verb names. */
