@@ -98,7 +98,7 @@ class ExportTest extends FileTest {
             new Type("BINARY(12)", ExportTest::bytes),
             new Type("VARBINARY(12)", ExportTest::bytes),
             new Type("BLOB", r -> "REPEAT(" + bytes(r) + ", " + (r.nextInt(40) == 0 ? 5000 : 1) + ")"),
-            new Type("GEOMETRY", r -> "POINT(" + r.nextDouble() + "e0, -1e300)"));
+            new Type("GEOMETRY", r -> "POINT(" + r.nextDouble() + " * 1e0, -1e300)"));
 
     @ParameterizedTest
     @EnumSource

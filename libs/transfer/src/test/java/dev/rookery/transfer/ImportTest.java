@@ -113,6 +113,8 @@ class ImportTest extends FileTest {
         assertFails(() -> load(file("t.csv", "A,B\r\nx,y\r\n"), "'dialect': 'csv'"), "header", "skipRows");
         assertFails(() -> load(file("t.csv", "x,\"y\r\n"), "'dialect': 'csv'"), "column `b`", "never closed");
         assertFails(() -> load(file("t.tsv", "x\ty\\"), ""), "escape");
+        assertFails(() -> load("t.tsv", "'characterSet': 'utf16'"), "LOAD DATA cannot read");
+        assertFails(() -> load(file("t.csv.gz", ""), ""), "cut short");
 
         load(file("t.tsv", "\uFEFF1\t\r\n2\t"), "'linesTerminatedBy': '\\r\\n'");
         load(file("t.tsv", "3\t表\n4\tソ\n".getBytes(Charset.forName("Shift_JIS"))), "'characterSet': 'sjis'");

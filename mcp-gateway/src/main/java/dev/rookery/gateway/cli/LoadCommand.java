@@ -15,7 +15,8 @@ final class LoadCommand extends TaskCommand {
     @Parameters(
             index = "1",
             paramLabel = "<folder>",
-            description = "A dump of Rookery or MySQL Shell, under an allowed path.")
+            description =
+                    "A dump of Rookery or MySQL Shell, under an allowed path or in the bucket that an option names.")
     private String folder = "";
 
     @Override

@@ -41,6 +41,9 @@ final class DialectRows implements RowSource {
         this.file = file;
         this.input = input;
         this.options = options;
+        if (characterSet().matches("(ucs2|utf-?(16|32)).*")) {
+            throw notForLoadData(characterSet());
+        }
         mapping = Mapping.byPosition(target, options);
         scanner = new FieldScanner(format(), characterSet(), mapping.fields().size());
         checks = mapping.fields().stream()
@@ -132,13 +135,17 @@ final class DialectRows implements RowSource {
     private void passByteOrderMark() {
         String mark = options.characterSet().isEmpty() ? HexFormat.of().formatHex(buffer, 0, 3) : "";
         if (mark.startsWith("fffe") || mark.startsWith("feff")) {
-            throw file.fault(
-                    1,
-                    "",
-                    "the file is in UTF-16, which LOAD DATA cannot read",
-                    "Save it as UTF-8, or import it as a .csv file with no dialect.");
+            throw notForLoadData("UTF-16");
         }
         end = mark.equals("efbbbf") ? 3 : 0;
+    }
+
+    private RookeryException notForLoadData(String charset) {
+        return file.fault(
+                1,
+                "",
+                "the file is in " + charset + ", which LOAD DATA cannot read",
+                "Save it as UTF-8, or import it as a .csv file with no dialect.");
     }
 
     /** With the wrong terminator, the last column keeps a CR or the whole file is one row. */

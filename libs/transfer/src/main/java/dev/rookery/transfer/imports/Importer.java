@@ -138,7 +138,7 @@ public final class Importer {
                 continue;
             }
             String id = Checksum.fingerprint(
-                    String.join("\0", to.uri().address().toString(), target.quoted(), file.toString())
+                    String.join("\0", to.uri().address() + " " + to.uri().options(), target.quoted(), file.toString())
                             .getBytes(UTF_8));
             if (!Crew.lock(control, "rookery:" + id, 5)) {
                 throw new RookeryException(

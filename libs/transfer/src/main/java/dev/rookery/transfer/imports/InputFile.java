@@ -1,11 +1,13 @@
 package dev.rookery.transfer.imports;
 
+import com.github.luben.zstd.ZstdIOException;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.transfer.format.Compression;
 import dev.rookery.transfer.format.Sheets;
 import dev.rookery.transfer.format.Storage;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.zip.ZipException;
 
 /**
  * A file to import.
@@ -80,7 +83,13 @@ public record InputFile(Storage storage, String stored, String name) {
     }
 
     RookeryException unreadable(IOException cause) {
-        return storage.failure("read", stored, cause);
+        return cause instanceof EOFException || cause instanceof ZipException || cause instanceof ZstdIOException
+                ? new RookeryException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "Cannot read %s: it is cut short, damaged, or not compressed as its name says.".formatted(this),
+                        "Get the file again.",
+                        cause)
+                : storage.failure("read", stored, cause);
     }
 
     /** @param column empty if no one column is to blame */

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Reads {@code dialect} and the five options that override it. */
 final class Dialects {
-    static final RowFormat JSON = new RowFormat("\n", "", false, "", "\n");
+    private static final RowFormat JSON = new RowFormat("\n", "", false, "", "\n");
 
     private Dialects() {}
 

@@ -80,7 +80,7 @@ public record ImportOptions(
                 skipRows < 0 ? OptionalInt.empty() : OptionalInt.of(skipRows),
                 replace ? Duplicates.REPLACE : skip ? Duplicates.SKIP : Duplicates.FAIL,
                 options.threads("threads", 8),
-                options.text("characterSet", "").toLowerCase(Locale.ROOT),
+                characterSet(options),
                 Math.min(
                         options.size("bytesPerChunk", 50_000_000, 131_072),
                         options.size("maxBytesPerTransaction", Long.MAX_VALUE, 4096)),
@@ -95,9 +95,19 @@ public record ImportOptions(
 
     /** Each line is one document. */
     public boolean isJson() {
-        return format.fieldsTerminatedBy().equals(Dialects.JSON.fieldsTerminatedBy())
+        return format.fieldsTerminatedBy().equals(format.linesTerminatedBy())
                 && format.fieldsEnclosedBy().isEmpty()
                 && format.fieldsEscapedBy().isEmpty();
+    }
+
+    /** The two that users most often call by another name than the server's. */
+    private static String characterSet(OptionReader options) {
+        String name = options.text("characterSet", "").toLowerCase(Locale.ROOT);
+        return switch (name) {
+            case "utf-8" -> "utf8mb4";
+            case "windows-1252", "cp1252", "iso-8859-1", "latin-1" -> "latin1";
+            default -> name;
+        };
     }
 
     /** Takes DD/MM/YYYY, dd.MM.yy HH:mm, %d-%m-%Y and dmy alike, since only the order is in doubt. */

@@ -17,6 +17,7 @@ public final class Errors {
     public static final int SYNTAX = 1064;
     public static final int READ_ONLY_TRANSACTION = 1792;
 
+    private static final int UNKNOWN_CHARACTER_SET = 1115;
     private static final int DEADLOCK = 1213;
     private static final int GROUP_ROLLBACK = 4060;
     private static final int CONNECTION_KILLED = 1927;
@@ -62,6 +63,14 @@ public final class Errors {
                                     endpoint.uri(),
                                     requireNonNullElse(e.getCause(), e).getMessage()),
                     "Check the server, then start the task again; a load carries on where it stopped.",
+                    e);
+        }
+        if (number == UNKNOWN_CHARACTER_SET) {
+            return StatementFailure.of(
+                    String.valueOf(e.getMessage()),
+                    number,
+                    e.getSQLState(),
+                    "Name one that SHOW CHARACTER SET lists.",
                     e);
         }
         String advice = DENIED.contains(number)
