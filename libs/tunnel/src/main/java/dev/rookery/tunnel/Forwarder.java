@@ -42,6 +42,10 @@ final class Forwarder {
     private final Set<Closeable> links = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable ClientChannel> first = new AtomicReference<>();
 
+    private interface AfterWrite {
+        void run() throws IOException;
+    }
+
     private Forwarder(Tunnel tunnel, ConnectionUri uri, boolean actsAsProxy) throws IOException {
         this.tunnel = tunnel;
         this.actsAsProxy = actsAsProxy;
@@ -122,13 +126,20 @@ final class Forwarder {
         }
         start(() -> {
             try (socket) {
-                copy(channel.getInvertedOut(), socket.getOutputStream());
+                InputStream replies = channel.getInvertedOut();
+                copy(replies, socket.getOutputStream(), () -> {
+                    // sshd holds a reply's next part back until this one is acknowledged, and TCP puts that off for
+                    // 40 ms unless it has something to send.
+                    if (replies.available() == 0) {
+                        channel.getSession().sendIgnoreMessage((byte) 0);
+                    }
+                });
             } catch (IOException ended) {
                 LOG.log(Level.FINE, "A tunnelled connection ended", ended);
             }
         });
         try {
-            copy(socket.getInputStream(), channel.getInvertedIn());
+            copy(socket.getInputStream(), channel.getInvertedIn(), () -> {});
         } catch (IOException refused) {
             // A server that hangs up on a sender has often said why, and the other thread is still passing that on.
             socket.getInputStream().transferTo(OutputStream.nullOutputStream());
@@ -147,11 +158,12 @@ final class Forwarder {
         socket.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(US_ASCII));
     }
 
-    private static void copy(InputStream from, OutputStream to) throws IOException {
+    private static void copy(InputStream from, OutputStream to, AfterWrite then) throws IOException {
         byte[] buffer = new byte[256 * 1024];
         for (int count = from.read(buffer); count >= 0; count = from.read(buffer)) {
             to.write(buffer, 0, count);
             to.flush();
+            then.run();
         }
     }
 
