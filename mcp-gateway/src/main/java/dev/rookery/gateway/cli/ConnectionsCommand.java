@@ -7,7 +7,6 @@ import dev.rookery.access.Home;
 import dev.rookery.access.Secret;
 import dev.rookery.access.UserPaths;
 import dev.rookery.access.profile.AllowList;
-import dev.rookery.access.profile.Environment;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileEditor;
 import dev.rookery.access.profile.ProfileStore;
@@ -98,10 +97,7 @@ final class ConnectionsCommand {
                     clash.isEmpty(),
                     "Nothing was stored: " + clash.orElse(""),
                     "Change that one with `rookery connections edit`.");
-            Environment env =
-                    requireNonNullElse(flags.env, flags.masks() ? Environment.PRODUCTION : Environment.DEVELOPMENT);
-            ProfileEditor.Edit edit =
-                    new ProfileEditor.Edit(name, target, null, env, flags.readOnly, flags.mask(env, false));
+            ProfileEditor.Edit edit = flags.edit(name, target, setup);
             Secret password = passwords.read(new TypedUri(target, typed.password()));
             setup.store(target, password, !flags.noVerify, () -> editor.add(edit.withLogin(target, password)));
         }
@@ -142,21 +138,14 @@ final class ConnectionsCommand {
             Usage.requireProfileName(name);
             TypedUri typed = uri == null ? new TypedUri(old.uri(), null) : TypedUri.parse(uri);
             ConnectionUri target = target(old.uri(), typed.uri());
-            ProfileEditor.Edit edit = new ProfileEditor.Edit(
-                    requireNonNullElse(name, old.name()),
-                    target,
-                    askPassword || passwords.anyGiven() || typed.password() != null
-                            ? passwords.readAnew(new TypedUri(target, typed.password()))
-                            : null,
-                    flags.env,
-                    flags.readOnly,
-                    flags.mask(
-                            requireNonNullElse(flags.env, old.env()), old.mask().strict()));
+            Setup setup = new Setup(home, out(), passwords.terminal());
+            boolean newPassword = askPassword || passwords.anyGiven() || typed.password() != null;
+            ProfileEditor.Edit edit = flags.edit(requireNonNullElse(name, old.name()), old.uri(), setup)
+                    .withLogin(target, newPassword ? passwords.readAnew(new TypedUri(target, typed.password())) : null);
             Usage.require(
                     !edit.equals(new ProfileEditor.Edit(old.name(), old.uri(), null, null, null, null)),
                     "No change was named.",
                     "See `rookery connections edit --help`.");
-            Setup setup = new Setup(home, out(), passwords.terminal());
             ProfileEditor editor = new ProfileEditor(home);
             if (edit.password() == null && (flags.noVerify || target.equals(old.uri()))) {
                 setup.report(editor.change(old.name(), edit));

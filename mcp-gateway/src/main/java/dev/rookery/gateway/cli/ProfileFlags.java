@@ -1,22 +1,23 @@
 package dev.rookery.gateway.cli;
 
+import dev.rookery.access.Secret;
 import dev.rookery.access.UserPaths;
 import dev.rookery.access.profile.Environment;
-import dev.rookery.access.profile.MaskRules;
+import dev.rookery.access.profile.ProfileChange;
+import dev.rookery.access.profile.ProfileEditor;
 import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.access.uri.SshOptions;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The settings of a profile that {@code connections add} and {@code connections edit} share. */
 final class ProfileFlags {
     @Option(names = "--env", paramLabel = "ENV", description = "development, staging or production.")
-    @Nullable
-    Environment env;
+    private @Nullable Environment env;
 
     @Option(
             names = "--readOnly",
@@ -24,15 +25,10 @@ final class ProfileFlags {
             fallbackValue = "true",
             paramLabel = "true|false",
             description = "Refuses writes. Default: true, but for MariaDB and MySQL outside production.")
-    @Nullable
-    Boolean readOnly;
+    private @Nullable Boolean readOnly;
 
-    @Option(
-            names = "--mask",
-            paramLabel = "RULES",
-            description =
-                    "Columns to mask, as in email,users.name,*token*; `default` for the usual ones; empty for none.")
-    private @Nullable String mask;
+    @Mixin
+    private MaskFlags masks;
 
     @Option(
             names = "--sshHost",
@@ -65,29 +61,9 @@ final class ProfileFlags {
         return ssh.isEmpty() ? uri : uri.throughTunnel(ssh);
     }
 
-    /** Null without the flag. */
-    @Nullable
-    MaskRules mask(Environment of, boolean strict) {
-        if (mask == null) {
-            return null;
-        }
-        MaskRules rules = MaskRules.of(
-                List.of(mask.split(",")).stream()
-                        .filter(rule -> !rule.isBlank())
-                        .flatMap(rule -> rule.strip().equals("default")
-                                ? java.util.stream.Stream.concat(
-                                        MaskRules.DEFAULT.columns().stream(), MaskRules.DEFAULT.patterns().stream())
-                                : java.util.stream.Stream.of(rule))
-                        .toList(),
-                strict);
-        Usage.require(
-                rules.isEmpty() || of != Environment.DEVELOPMENT,
-                "A development profile is never masked.",
-                "Add --env=production or --env=staging.");
-        return rules;
-    }
-
-    boolean masks() {
-        return mask != null && !mask.isBlank();
+    /** What the flags change, but for the URI and the password. {@code stored} is the URI that the profile has so far. */
+    ProfileEditor.Edit edit(String name, ConnectionUri stored, Setup setup) {
+        ProfileChange change = setup.masked(new ProfileChange(stored, Secret.EMPTY, name, env, readOnly), masks);
+        return new ProfileEditor.Edit(name, stored, null, change.env(), readOnly, change.mask());
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rookery.access.Home;
 import dev.rookery.access.UserPaths;
 import dev.rookery.access.profile.AllowList;
+import dev.rookery.access.profile.Environment;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.ErrorCode;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,6 +53,12 @@ final class QueryCommand extends ProfileCommand {
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "Default: 300.")
     private @Nullable Integer timeout;
 
+    @Option(names = "--mask", description = "Masks by the profile's rules, whatever its environment.")
+    private boolean mask;
+
+    @Option(names = "--raw", description = "Shows protected values. Production needs a confirmation at a terminal.")
+    private boolean raw;
+
     @Mixin
     private FormatFlag format;
 
@@ -68,7 +76,7 @@ final class QueryCommand extends ProfileCommand {
         Profile profile = list.find(connection);
         Map<String, @Nullable Object> arguments = arguments();
         JsonNode result;
-        try (ToolSession session = new ToolSession(home, profile)) {
+        try (ToolSession session = new ToolSession(home, profile, isMasked(profile))) {
             result = session.call(sql != null ? "db.execute_sql" : "db.execute_sql_script", arguments);
         }
         List<JsonNode> statements = sql != null
@@ -102,6 +110,31 @@ final class QueryCommand extends ProfileCommand {
             arguments.put("source_dir", UserPaths.absolute(".").toString());
         }
         return arguments;
+    }
+
+    private boolean isMasked(Profile profile) {
+        Usage.require(!(mask && raw), "--mask and --raw rule each other out.", "Give one.");
+        Usage.require(
+                !mask || !profile.mask().isEmpty(),
+                "The profile `" + profile.name() + "` has no mask rules.",
+                "Give it some with `rookery connections edit <name> --mask`.");
+        if (mask || !profile.masked()) {
+            return mask;
+        }
+        Optional<Terminal> terminal = Terminal.attached();
+        if (profile.env() == Environment.STAGING) {
+            return !raw && terminal.isEmpty();
+        }
+        if (raw) {
+            Usage.require(
+                    terminal.isPresent(),
+                    "--raw on production needs a confirmation, typed at a terminal that also gets the output.",
+                    "Run it there, or leave --raw out.");
+            String typed =
+                    terminal.orElseThrow().ask("This shows production data unmasked. Type the profile's name to go on");
+            Usage.require(typed.equals(profile.name()), "That is not its name.", "Nothing was run.");
+        }
+        return !raw;
     }
 
     private void print(JsonNode statement) {

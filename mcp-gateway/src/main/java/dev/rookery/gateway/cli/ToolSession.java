@@ -35,13 +35,17 @@ final class ToolSession implements AutoCloseable {
     private final String id;
 
     ToolSession(Home home, Profile profile) {
+        this(home, profile, profile.masked());
+    }
+
+    ToolSession(Home home, Profile profile, boolean masked) {
         StderrLog.showNothing();
         if (profile.sealedPassword() != null) {
             MasterPassword.of(home).unlock();
         }
         SettingsStore settings = new SettingsStore(home);
         recorder = new CallRecorder(home, settings);
-        connections = new Connections(new ConnectionSource(new ProfileStore(home), null), settings, 1);
+        connections = new Connections(ConnectionSource.ofPerson(new ProfileStore(home), masked), settings, 1);
         // The allowed paths bind agents. A person's script may include any file that the person can read.
         tools = new ToolRegistry(DbTools.on(connections, () -> FormatFlag.LIMITS, file -> file), ".");
         id = Setup.acceptingHostKeys(Terminal.attached(), () -> connections.connect(profile.name(), context));

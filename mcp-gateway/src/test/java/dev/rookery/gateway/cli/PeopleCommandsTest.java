@@ -102,6 +102,26 @@ class PeopleCommandsTest {
     }
 
     @Test
+    void protectedValuesAreClearOnlyWhereAPersonMaySeeThem() throws IOException {
+        String sql = "SELECT email AS e FROM users";
+        rookery.succeed("connections", "add", "live", URI, "--mask=email", "--passwordEnv=PW", "--noVerify");
+
+        assertThat(AtTerminal.succeed(rookery, List.of("query", sql))).contains("a***@example.com", "Masked: e");
+        assertThat(rookery.run("query", sql, "--raw"))
+                .matches(piped -> piped.exitCode() == 1 && piped.out().isEmpty());
+        assertThat(AtTerminal.run(rookery, List.of("query", sql, "--raw"), answer("go on: ", "yes"))
+                        .out())
+                .contains("Nothing was run");
+        assertThat(AtTerminal.succeed(rookery, List.of("query", sql, "--raw"), answer("go on: ", "live")))
+                .contains("ann@");
+
+        rookery.succeed("connections", "edit", "live", "--env=staging");
+        assertThat(AtTerminal.succeed(rookery, List.of("query", sql))).contains("ann@");
+        assertThat(AtTerminal.succeed(rookery, List.of("query", sql, "--mask"))).contains("a***@");
+        assertThat(rookery.succeed("query", sql)).contains("a***@");
+    }
+
+    @Test
     void rowsGoToStandardOutputAndAllElseToStandardError() {
         profiles.put(
                 new ProfileChange(ConnectionUri.parse(URI), new Secret(TestingServer.PASSWORD), "main", null, null));

@@ -16,7 +16,7 @@ public final class ProfileEditor {
     private final ProfileStore store;
     private final SecretBox secrets;
 
-    /** What is null keeps its stored value, or takes the file's default in a new profile. */
+    /** What is null keeps its stored value, or takes the default in a new profile, which is for development. */
     public record Edit(
             String name,
             ConnectionUri uri,
@@ -51,7 +51,10 @@ public final class ProfileEditor {
     public Profile add(Edit edit) {
         return store.edit(file -> {
             requireFreeName(file, edit.name());
-            return apply(file.append(), edit);
+            YamlMapping entry = file.append();
+            entry.put("name", edit.name());
+            entry.put("env", Environment.DEVELOPMENT.label());
+            return apply(entry, edit);
         });
     }
 
