@@ -31,8 +31,8 @@ final class TunnelBench implements Section {
                     database,
                     List.of(Contender.rookery("Own tunnel", own, "db_query")),
                     List.of(Contender.rookery("ssh -L", forwarded, "db_query")))) {
-                race.time(QueryBench.orders("1 row by key", 1, 3_000), true);
-                race.time(QueryBench.orders("100 rows", 100, 1_000), true);
+                race.time(QueryBench.orders("1 row by key", 1, 200), true);
+                race.time(QueryBench.orders("100 rows", 100, 200), true);
                 race.time(QueryBench.orders("10,000 rows", 10_000, 20), true);
             }
             List<TestingRookery> homes = List.of(own, forwarded);
