@@ -30,6 +30,7 @@
     <module>schema-service</module>
     <module>sql-service</module>
     <module>utility-worker</module>
+    <module>migrator-service</module>
     <module>deploy/service-host</module>
     <module>bench</module>
   </modules>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>dev.rookery</groupId>
         <artifactId>rookery-tools</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rookery</groupId>
+        <artifactId>migrator-service</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

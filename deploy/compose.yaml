@@ -25,6 +25,8 @@ x-rookery: &rookery
       condition: service_completed_successfully
 
 x-environment: &environment
+  # Set only with COMPOSE_PROFILES=migrator, and the gateway lists that service's tools only if it is.
+  ROOKERY_MIGRATOR_SERVICE_URL: ${COMPOSE_PROFILES:+http://migrator-service:7001}
   ROOKERY_SANDBOX_SERVICE_URL: http://sandbox-service:7001
   ROOKERY_SCHEMA_SERVICE_URL: http://schema-service:7001
   ROOKERY_SQL_SERVICE_URL: http://sql-service:7001
@@ -104,6 +106,17 @@ services:
       args:
         MODULE: sql-service
     command: [dev.rookery.sqlservice.SqlMain]
+    environment: *environment
+
+  migrator-service:
+    <<: *rookery
+    profiles: [migrator]
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+      args:
+        MODULE: migrator-service
+    command: [dev.rookery.migrator.MigratorMain]
     environment: *environment
 
   # Scale it with --scale utility-worker=N.

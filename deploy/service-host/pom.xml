@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.rookery</groupId>
+      <artifactId>migrator-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
       <artifactId>utility-worker</artifactId>
     </dependency>
     <dependency>

@@ -8,6 +8,7 @@ import dev.rookery.access.users.User;
 import dev.rookery.access.users.UserStore;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.migrator.MigratorApi;
 import dev.rookery.contracts.msm.SchemaApi;
 import dev.rookery.contracts.sandbox.SandboxApi;
 import dev.rookery.contracts.sql.SqlApi;
@@ -18,6 +19,7 @@ import dev.rookery.db.connection.Connections;
 import dev.rookery.db.connection.DemoDatabase;
 import dev.rookery.gateway.audit.CallRecorder;
 import dev.rookery.gateway.mcp.McpRouter;
+import dev.rookery.gateway.service.MigratorSwitch;
 import dev.rookery.gateway.service.ServiceTools;
 import dev.rookery.gateway.tenant.Tenants;
 import dev.rookery.tools.ToolDefinition;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Gateway implements AutoCloseable {
     /** The contract of each service, whose tools follow from it. */
     public static final List<Class<?>> SERVICES =
-            List.of(SandboxApi.class, SchemaApi.class, SqlApi.class, UtilApi.class);
+            List.of(MigratorApi.class, SandboxApi.class, SchemaApi.class, SqlApi.class, UtilApi.class);
 
     /** A tool that opens a connection, deploys a sandbox or starts a task is offered only beside the group for that. */
     private static final Map<String, List<String>> OTHER_GROUPS_NEEDED = Map.of(
@@ -70,6 +72,10 @@ public final class Gateway implements AutoCloseable {
     }
 
     public Gateway(Home home, Options options) {
+        this(home, options, new MigratorSwitch(home).isOn());
+    }
+
+    public Gateway(Home home, Options options, boolean withMigrator) {
         this.home = home;
         SettingsStore settings = new SettingsStore(home);
         recorder = new CallRecorder(home, settings);
@@ -81,7 +87,9 @@ public final class Gateway implements AutoCloseable {
         List<ToolDefinition<?>> tools = new ArrayList<>(confinedTools(home, settings, connections));
         // A service works with the whole home's profiles, paths and sandboxes, so no tenant gets its tools.
         ServiceTools services = new ServiceTools(home, connections);
-        SERVICES.forEach(contract -> tools.addAll(services.definitions(contract)));
+        SERVICES.stream()
+                .filter(contract -> withMigrator || contract != MigratorApi.class)
+                .forEach(contract -> tools.addAll(services.definitions(contract)));
 
         separator = options.toolNameSeparator() != null
                 ? options.toolNameSeparator()

@@ -15,7 +15,16 @@ import tools.jackson.databind.JsonNode;
 
 /** deploy/compose.yaml, as Compose itself reads it. No container engine is needed. */
 class ComposeTest {
-    private final JsonNode services = Topology.services(Map.of());
+    private final JsonNode services = Topology.services(Map.of("COMPOSE_PROFILES", "migrator"));
+
+    @Test
+    void theMigratorIsDeployedAndNamedOnlyWithItsProfile() {
+        JsonNode plain = Topology.services(Map.of());
+
+        assertThat(plain.at("/migrator-service/profiles/0").asString()).isEqualTo("migrator");
+        assertThat(plain.at("/gateway/environment/ROOKERY_MIGRATOR_SERVICE_URL").asString())
+                .isEmpty();
+    }
 
     @Test
     void theGatewayFindsEveryServiceAndSharesItsHome() {

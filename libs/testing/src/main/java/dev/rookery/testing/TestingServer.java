@@ -32,13 +32,15 @@ public final class TestingServer implements AutoCloseable {
         MYSQL
     }
 
-    private final Vendor vendor;
+    private Vendor vendor;
+    private final String mySqlRelease;
     private final Path folder;
-    private final List<String> options;
+    private List<String> options;
     private final int port = TestPrograms.freePort();
     private Process process;
 
-    private TestingServer(Vendor vendor, List<String> options) throws IOException {
+    private TestingServer(Vendor vendor, String mySqlRelease, List<String> options) throws IOException {
+        this.mySqlRelease = mySqlRelease;
         this.vendor = vendor;
         this.options = options;
         folder = Files.createTempDirectory("rookery-db");
@@ -46,16 +48,23 @@ public final class TestingServer implements AutoCloseable {
                 CREATE USER IF NOT EXISTS '%1$s'@'%%' IDENTIFIED BY '%2$s';
                 GRANT ALL ON *.* TO '%1$s'@'%%' WITH GRANT OPTION;
                 """.formatted(USER, PASSWORD));
-        if (launch(initialiseCommand()).onExit().join().exitValue() != 0) {
-            throw new IllegalStateException("The data directory was not made:\n" + log());
-        }
+        initialise();
         process = serve();
     }
 
     /** A server of the caller's own, with extra server options. The caller closes it. */
     public static TestingServer start(Vendor vendor, String... options) {
+        return start(vendor, "8.4", options);
+    }
+
+    /** The same, of a release of MySQL that is in the tools folder, such as {@code 5.7}. */
+    public static TestingServer startMySql(String release, String... options) {
+        return start(Vendor.MYSQL, release, options);
+    }
+
+    private static TestingServer start(Vendor vendor, String mySqlRelease, String[] options) {
         try {
-            return new TestingServer(vendor, List.of(options));
+            return new TestingServer(vendor, mySqlRelease, List.of(options));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -139,10 +148,30 @@ public final class TestingServer implements AutoCloseable {
         process = serve();
     }
 
+    /** Shuts MySQL down and starts MariaDB on its port, with its data or with none. */
+    public void replaceWithMariaDb(boolean keepData, String... newOptions) throws IOException {
+        execute("SET GLOBAL innodb_fast_shutdown = 0");
+        process.destroy();
+        process.onExit().join();
+        vendor = Vendor.MARIADB;
+        options = List.of(newOptions);
+        if (!keepData) {
+            TestPrograms.deleteTree(folder.resolve("data"));
+            initialise();
+        }
+        process = serve();
+    }
+
     @Override
     public void close() {
         kill();
         TestPrograms.deleteTree(folder);
+    }
+
+    private void initialise() throws IOException {
+        if (launch(initialiseCommand()).onExit().join().exitValue() != 0) {
+            throw new IllegalStateException("The data directory was not made:\n" + log());
+        }
     }
 
     private List<String> initialiseCommand() {
@@ -155,7 +184,7 @@ public final class TestingServer implements AutoCloseable {
     private Path serverProgram() {
         return switch (vendor) {
             case MARIADB -> TestPrograms.onPath("mariadbd");
-            case MYSQL -> TestPrograms.installed("mysql-8.4/bin/mysqld");
+            case MYSQL -> TestPrograms.installed("mysql-" + mySqlRelease + "/bin/mysqld");
         };
     }
 
@@ -182,7 +211,7 @@ public final class TestingServer implements AutoCloseable {
                 "--character-set-server=utf8mb4",
                 "--skip-name-resolve");
         if (vendor == Vendor.MYSQL) {
-            command.addAll(List.of("--mysqlx=OFF", "--skip-log-bin"));
+            command.addAll(List.of("--loose-mysqlx=OFF", "--skip-log-bin"));
         }
         command.addAll(options);
         Process started = launch(command);

@@ -88,6 +88,9 @@ final class SetupCommand implements Runnable {
     @Mixin
     private UserFlags users;
 
+    @Mixin
+    private MigratorFlags migrator;
+
     @Override
     public void run() {
         if (master.apply(passwords)) {
@@ -107,6 +110,7 @@ final class SetupCommand implements Runnable {
         } else if (changesSomething()) {
             applyChanges(setup);
             storage.apply(home, out);
+            migrator.apply(home, out);
         } else {
             Optional<Terminal> terminal = passwords.terminal();
             Usage.require(
@@ -121,6 +125,7 @@ final class SetupCommand implements Runnable {
         return connection != null
                 || separator != null
                 || storage.anyGiven()
+                || migrator.anyGiven()
                 || !connectionsToDelete.isEmpty()
                 || !pathsToAdd.isEmpty()
                 || !pathsToDelete.isEmpty();
@@ -142,6 +147,7 @@ final class SetupCommand implements Runnable {
                 "Add it; an existing connection is updated.");
         Usage.requireProfileName(name);
         Usage.requireSeparator(separator);
+        migrator.check(spec.commandLine().getParseResult().hasMatchedOption("--user"));
     }
 
     private void applyChanges(Setup setup) {

@@ -15,7 +15,7 @@ final class ToolsCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Gateway gateway = new Gateway(Home.fromEnvironment(), Gateway.Options.DEFAULT)) {
+        try (Gateway gateway = new Gateway(Home.fromEnvironment(), Gateway.Options.DEFAULT, true)) {
             spec.commandLine()
                     .getOut()
                     .append(ToolReference.markdown(gateway.registry().tools()))

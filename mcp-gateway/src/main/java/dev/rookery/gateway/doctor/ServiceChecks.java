@@ -5,11 +5,13 @@ import dev.rookery.client.LocalHost;
 import dev.rookery.client.Operation;
 import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.migrator.MigratorApi;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.contracts.service.Wire;
 import dev.rookery.contracts.util.UtilApi;
 import dev.rookery.contracts.util.UtilTools;
 import dev.rookery.gateway.Gateway;
+import dev.rookery.gateway.service.MigratorSwitch;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -19,15 +21,20 @@ import org.jspecify.annotations.Nullable;
 final class ServiceChecks {
     private final ServiceClient client;
     private final LocalHost host;
+    private final MigratorSwitch migrator;
     private @Nullable RookeryException hostFailure;
 
     ServiceChecks(Home home) {
         client = new ServiceClient(home);
         host = new LocalHost(home);
+        migrator = new MigratorSwitch(home);
     }
 
     List<Finding> run() {
-        return Gateway.SERVICES.stream().map(this::check).toList();
+        return Gateway.SERVICES.stream()
+                .filter(contract -> contract != MigratorApi.class || migrator.isOn())
+                .map(this::check)
+                .toList();
     }
 
     private Finding check(Class<?> contract) {

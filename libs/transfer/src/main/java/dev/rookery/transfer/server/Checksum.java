@@ -110,7 +110,7 @@ public final class Checksum extends ValueReader {
         started = true;
     }
 
-    private static MessageDigest sha256() {
+    public static MessageDigest sha256() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (GeneralSecurityException e) {

@@ -110,7 +110,7 @@ public record ScriptStep(Tokens tokens, @Nullable ObjectKind kind, String name, 
         return tokens.is(at, "IF", "NOT", "EXISTS") ? at + 3 : tokens.is(at, "IF", "EXISTS") ? at + 2 : at;
     }
 
-    private static Charset javaCharset(String serverName) {
+    public static Charset javaCharset(String serverName) {
         return serverName.equals("latin1") ? Charset.forName("windows-1252") : Charset.forName(serverName, UTF_8);
     }
 }

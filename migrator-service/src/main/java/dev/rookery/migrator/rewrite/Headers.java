@@ -1,0 +1,60 @@
+package dev.rookery.migrator.rewrite;
+
+import dev.rookery.migrator.rewrite.Finding.Verdict;
+import dev.rookery.sql.lex.TokenType;
+import dev.rookery.transfer.sql.Account;
+import dev.rookery.transfer.sql.ObjectKind;
+import dev.rookery.transfer.sql.Tokens;
+
+/** What stands before the body of a view or stored program. */
+final class Headers {
+    private static final int NO_SUCH_DEFINER = 1449;
+
+    private Headers() {}
+
+    static Tokens definer(Tokens sql, Site site) {
+        int at = sql.find(0, "DEFINER");
+        Account account = sql.type(at + 1) == TokenType.EQUAL && sql.type(at + 3) == TokenType.AT_NAME
+                ? Account.parse(sql.part(at + 2, at + 4).toString())
+                : null;
+        if (account == null) {
+            return sql;
+        }
+        boolean coming = site.policy.comingAccounts().contains(account);
+        boolean usable = site.target.setsDefiners() && (coming || site.target.hasAccount(account));
+        String lack = site.target.setsDefiners()
+                ? "The target will have no account " + account + "."
+                : "The target's admin lacks SET USER, which it needs to name " + account + ".";
+        if (site.policy.definers() == Policy.Stripping.ALL
+                || (site.policy.definers() == Policy.Stripping.MISSING && !usable)) {
+            site.signOff(
+                    Feature.DEFINERS,
+                    (usable ? "STRIP_DEFINERS is on." : lack)
+                            + " With SQL SECURITY DEFINER, the object runs with the admin's privileges.",
+                    "The target's admin replaces " + account + " as the definer");
+            return sql.replace(at, at + 4, "");
+        }
+        if (!usable) {
+            site.report(Feature.DEFINERS, Verdict.RUNTIME_FAIL, NO_SUCH_DEFINER, lack, null);
+        } else if (coming) {
+            site.awaitDefiner();
+        }
+        return sql;
+    }
+
+    /** Until the cutover the source runs its events, and their effects arrive with the data. */
+    static Tokens disableEvent(Tokens sql, Site site) {
+        if (!site.is(ObjectKind.EVENT)) {
+            return sql;
+        }
+        int status = sql.find(0, "PRESERVE") + 1;
+        if (sql.is(status, "ENABLE")) {
+            site.signOff(
+                    Feature.EVENTS,
+                    "At the cutover, run: ALTER EVENT " + site.object().quoted() + " ENABLE",
+                    "Arrives disabled");
+            return sql.replace(status, status + 1, "DISABLE");
+        }
+        return sql.is(status, "DISABLE", "ON") ? sql.replace(status, status + 3, "DISABLE") : sql;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.rookery.migrator.steps;
+
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.migrator.config.Key;
+import dev.rookery.migrator.proof.Validation;
+import dev.rookery.migrator.rewrite.Contents;
+import dev.rookery.transfer.format.FolderStorage;
+import dev.rookery.transfer.format.Storage;
+import dev.rookery.transfer.server.Crew;
+import dev.rookery.transfer.sql.Names;
+
+/** The steps that validate. */
+final class Proof {
+    private Proof() {}
+
+    static Ending ofTarget(Job job) {
+        if (!job.config.hasTarget()) {
+            return Ending.skipped("STAGED_PHASE is dump_only.");
+        }
+        Definitions definitions = new Definitions(job);
+        Contents expected = definitions.contents();
+        Ending ending = validate(
+                job,
+                job.target().forReading(),
+                expected,
+                definitions.cargo(),
+                "Put the target right and call migrator.resume, or run again with ALLOW_TARGET_DB_OVERWRITE.");
+        job.change(target -> new TargetSchemas(target, job, expected.schemaNames()).release());
+        return ending;
+    }
+
+    static Ending inPlace(Job job) {
+        Storage backup = new FolderStorage(job.dumpFolder());
+        return validate(
+                job,
+                job.source(),
+                Contents.read(backup),
+                Cargo.ofDump(backup),
+                "Put that right and call migrator.resume. The backup is in " + backup + ".");
+    }
+
+    private static Ending validate(Job job, Endpoint server, Contents expected, Cargo cargo, String advice) {
+        boolean checksums = job.config.is(Key.VALIDATE, "checksum");
+        Validation.Result result;
+        try (Crew readers = job.crew(server, "v")) {
+            readers.hire(
+                    (int) job.config.number(Key.COPY_THREADS), session -> session.execute("SET time_zone = '+00:00'"));
+            result = Validation.run(readers, expected, cargo.checksums(), checksums, job.attempt());
+        }
+        job.ledger.put("validation", result.tables());
+        if (!result.differences().isEmpty()) {
+            throw new RookeryException(
+                    ErrorCode.CONFLICT,
+                    "The target is not the source's equal. "
+                            + Names.list(result.differences()).replace(", The ", ". The ") + ".",
+                    advice);
+        }
+        return Ending.done("%s and %s match by %s."
+                .formatted(
+                        Names.count(result.tables().size(), "table"),
+                        Names.count(
+                                result.tables().stream()
+                                        .mapToLong(Validation.TableResult::targetRows)
+                                        .sum(),
+                                "row"),
+                        checksums ? "count and checksum" : "count"));
+    }
+}
