@@ -1,7 +1,6 @@
 // Pi has no MCP client, so this starts Rookery and registers each of its tools.
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 const file = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
@@ -23,12 +22,25 @@ function connect(folder, onToolsChanged) {
   child.on("error", end).on("close", (code) => end(`exit code ${code}`));
   child.stdin.on("error", () => {}); // "close" follows, with the cause.
   child.stderr.on("data", (text) => (log = (log + text).slice(-2000)));
-  createInterface({ input: child.stdout }).on("line", (line) => {
+  // Not with readline, which also ends a line at U+2028 in a value.
+  let partial = "";
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    const lines = text.split("\n");
+    lines[0] = partial + lines[0];
+    partial = lines.pop();
+    try {
+      lines.forEach(receive);
+    } catch {
+      end("it wrote something other than MCP");
+    }
+  });
+
+  function receive(line) {
     const { id, method, result, error } = JSON.parse(line);
     if (method === "notifications/tools/list_changed") onToolsChanged();
     else if (error) waiting.get(id)?.reject(new Error(error.message));
     else if (result) waiting.get(id)?.resolve(result);
-  });
+  }
 
   function request(method, params, signal) {
     const id = ++lastId;

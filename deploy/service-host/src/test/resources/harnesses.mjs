@@ -27,7 +27,7 @@ assert.equal((await on.tool_call({ toolName: "bash", input: pipe })).block, true
 
 await on.session_start({}, { cwd: process.cwd() });
 const query = (sql, signal) => tools.db_query.execute("1", { connection_id: "demo", sql }, signal);
-assert.match((await query("SELECT 6 * 7")).content[0].text, /\|42\|/);
+assert.match((await query("SELECT 6 * 7, 'a' || char(8232) || 'b'")).content[0].text, /\|42\|a.+b\|/s);
 await assert.rejects(query("SELECT * FROM nothing_here"), /nothing_here/);
 const user = new AbortController();
 const endless = query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT COUNT(*) FROM n", user.signal);

@@ -100,7 +100,7 @@ class InstallTest {
         TestingRookery rookery = new TestingRookery(
                 List.of(launcher.toString()),
                 folder.resolve("home"),
-                Map.of("ROOKERY_PREFIX", prefix.toString(), "ROOKERY_BIN", "", "PATH", "/usr/bin:/bin:/usr/sbin"));
+                Map.of("ROOKERY_PREFIX", prefix.toString(), "ROOKERY_BIN", "", "ROOKERY_JAVA_OPTS", "-XX:TieredStopAtLevel=1", "PATH", "/usr/bin:/bin:/usr/sbin"));
         rookery.succeed("setup", "--addPaths=" + dumps);
         try (TestingServices endsWhatIsLeft = new TestingServices(folder);
                 StdioClient client = rookery.stdio()) {
@@ -127,8 +127,6 @@ class InstallTest {
                     .contains("birds");
             assertThat(rookery.succeed("doctor"))
                     .contains("ok      Connection mariadb://root@", "ok      utility-worker", "rookery --prepare");
-        } finally {
-            rookery.run("stop");
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.rookery.gateway.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rookery.access.Home;
 import dev.rookery.access.profile.AllowList;
 import dev.rookery.access.profile.Profile;
@@ -49,6 +51,7 @@ final class ConnectionChecks {
     private CompletableFuture<Finding> startLogin(Profile profile) {
         String subject = "Connection " + profile.name();
         return CompletableFuture.supplyAsync(() -> login(subject, profile), Thread::startVirtualThread)
+                .exceptionally(fault -> Finding.failed(subject, "a fault in Rookery: " + requireNonNullElse(fault.getCause(), fault).getClass().getName(), "Report it."))
                 .completeOnTimeout(
                         Finding.failed(
                                 subject,
