@@ -100,7 +100,15 @@ class InstallTest {
         TestingRookery rookery = new TestingRookery(
                 List.of(launcher.toString()),
                 folder.resolve("home"),
-                Map.of("ROOKERY_PREFIX", prefix.toString(), "ROOKERY_BIN", "", "ROOKERY_JAVA_OPTS", "-XX:TieredStopAtLevel=1", "PATH", "/usr/bin:/bin:/usr/sbin"));
+                Map.of(
+                        "ROOKERY_PREFIX",
+                        prefix.toString(),
+                        "ROOKERY_BIN",
+                        "",
+                        "ROOKERY_JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1",
+                        "PATH",
+                        "/usr/bin:/bin:/usr/sbin"));
         rookery.succeed("setup", "--addPaths=" + dumps);
         try (TestingServices endsWhatIsLeft = new TestingServices(folder);
                 StdioClient client = rookery.stdio()) {

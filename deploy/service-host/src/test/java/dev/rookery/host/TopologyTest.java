@@ -28,6 +28,8 @@ class TopologyTest {
     void aDatabaseOnTheHostIsCopiedToASandboxDumpedAndDeployedTo() throws IOException {
         Path workspace = Files.createDirectory(folder.resolve("workspace")).toRealPath();
         Map<String, ?> variables = Map.of(
+                "COMPOSE_PROFILES",
+                "migrator",
                 "ROOKERY_WORKSPACE",
                 workspace,
                 "ROOKERY_USER",

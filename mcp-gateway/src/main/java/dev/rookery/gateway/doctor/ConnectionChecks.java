@@ -51,7 +51,13 @@ final class ConnectionChecks {
     private CompletableFuture<Finding> startLogin(Profile profile) {
         String subject = "Connection " + profile.name();
         return CompletableFuture.supplyAsync(() -> login(subject, profile), Thread::startVirtualThread)
-                .exceptionally(fault -> Finding.failed(subject, "a fault in Rookery: " + requireNonNullElse(fault.getCause(), fault).getClass().getName(), "Report it."))
+                .exceptionally(fault -> Finding.failed(
+                        subject,
+                        "a fault in Rookery: "
+                                + requireNonNullElse(fault.getCause(), fault)
+                                        .getClass()
+                                        .getName(),
+                        "Report it."))
                 .completeOnTimeout(
                         Finding.failed(
                                 subject,
