@@ -109,10 +109,8 @@ final class Handshake {
                         .toList());
             }
         });
-        // The JDK runs AES-GCM on the processor's own instructions, unlike the library's first choice.
-        client.setCipherFactories(client.getCipherFactories().stream()
-                .sorted(Comparator.comparing(cipher -> !cipher.getName().contains("gcm")))
-                .toList());
+        // ChaCha20 stays first: the JDK's AES-GCM gets the processor's own instructions only after hundreds of
+        // megabytes.
 
         CoreModuleProperties.HEARTBEAT_REQUEST.set(client, KEEP_ALIVE);
         CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, KEEP_ALIVE_EVERY);
