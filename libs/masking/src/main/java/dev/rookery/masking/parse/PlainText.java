@@ -40,7 +40,7 @@ record PlainText(String sql, Map<String, Integer> names) {
         for (int at = 0; at < words.size(); at++) {
             Words.Word word = words.get(at);
             boolean touchesNext = at + 1 < words.size() && words.get(at + 1).start() == word.end();
-            if (OPERATOR.matcher(word.text()).matches()) {
+            if (!word.isName() && OPERATOR.matcher(word.text()).matches()) {
                 StringBuilder operator = new StringBuilder(word.text());
                 while (at + 1 < words.size()
                         && words.get(at + 1).start() == words.get(at).end()

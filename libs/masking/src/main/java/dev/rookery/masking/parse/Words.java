@@ -88,7 +88,7 @@ public final class Words {
     public boolean is(int index, String... texts) {
         return index >= 0
                 && index < words.size()
-                && List.of(texts).contains(words.get(index).text());
+                && Arrays.asList(texts).contains(words.get(index).text());
     }
 
     public boolean has(String... texts) {
@@ -177,7 +177,9 @@ public final class Words {
     /** PostgreSQL cuts a long name, which may then be another column's. */
     private String shortened(String name) {
         String cut = name;
-        while (dialect == Dialect.POSTGRESQL && cut.getBytes(UTF_8).length > LONGEST_POSTGRES_NAME) {
+        while (dialect == Dialect.POSTGRESQL
+                && cut.length() > LONGEST_POSTGRES_NAME / 4
+                && cut.getBytes(UTF_8).length > LONGEST_POSTGRES_NAME) {
             cut = cut.substring(0, Math.min(LONGEST_POSTGRES_NAME, cut.offsetByCodePoints(cut.length(), -1)));
         }
         return cut;

@@ -1,7 +1,5 @@
 package dev.rookery.masking.value;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
@@ -10,8 +8,6 @@ public final class Shapes {
     public static final String FULL = "***";
 
     private static final int MOST_FULLY_HIDDEN = 3;
-    // The whole value must be one address, since all after the @ is shown.
-    private static final Pattern EMAIL = Pattern.compile("[^@\\s]++(@[\\p{L}\\p{N}-]++\\.[\\p{L}\\p{N}.-]++)");
 
     private Shapes() {}
 
@@ -26,8 +22,22 @@ public final class Shapes {
         if (taint.secret() || looksLikeJson(value) || value.codePointCount(0, value.length()) <= MOST_FULLY_HIDDEN) {
             return FULL;
         }
-        Matcher email = EMAIL.matcher(value);
-        return Character.toString(value.codePointAt(0)) + FULL + (email.matches() ? email.group(1) : "");
+        return value.substring(0, value.offsetByCodePoints(0, 1)) + FULL + domain(value);
+    }
+
+    /** From the @ on, if the whole value is one e-mail address. Not a regular expression, as it runs for each row. */
+    private static String domain(String value) {
+        int at = value.indexOf('@');
+        if (at < 1 || value.indexOf('.', at) < at + 2 || value.lastIndexOf(' ', at) >= 0) {
+            return "";
+        }
+        for (int i = at + 1; i < value.length(); i++) {
+            char letter = value.charAt(i);
+            if (letter != '.' && letter != '-' && !Character.isLetterOrDigit(letter)) {
+                return "";
+            }
+        }
+        return value.substring(at);
     }
 
     public static JsonNode of(JsonNode value, Taint taint) {
