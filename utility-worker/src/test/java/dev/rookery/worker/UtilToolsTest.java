@@ -283,7 +283,7 @@ class UtilToolsTest {
         List<JsonNode> ours = tools.valueStream()
                 .filter(tool -> tool.get("name").asString().startsWith("util_"))
                 .toList();
-        assertThat(ours).hasSize(10);
+        assertThat(ours).hasSize(12);
         assertThat(ours.toString().length()).isLessThan(9_000);
     }
 }
