@@ -1,6 +1,7 @@
 package dev.rookery.bench;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Timings of one piece of work. */
@@ -27,6 +28,14 @@ final class Samples {
 
     void add(long elapsedNanos) {
         nanos.add(elapsedNanos);
+    }
+
+    int count() {
+        return nanos.size();
+    }
+
+    double longestMillis() {
+        return Collections.max(nanos) / 1e6;
     }
 
     double medianMillis() {

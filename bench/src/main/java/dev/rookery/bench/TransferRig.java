@@ -215,18 +215,7 @@ final class TransferRig implements AutoCloseable {
     void task(String tool, Object... arguments) {
         Instant called = Instant.now();
         String id = agent.call(tool, arguments).ok().get("task_id").asString();
-        JsonNode task = agent.call("util_get_task", "task_id", id).ok();
-        while (task.get("finished_at").isNull()) {
-            task = agent.call(
-                            "util_get_task",
-                            "task_id",
-                            id,
-                            "since",
-                            task.get("next_since").asLong(),
-                            "wait_ms",
-                            30_000)
-                    .ok();
-        }
+        JsonNode task = ((Agent) agent::call).follow(id);
         if (!task.get("status").asString().equals("completed")) {
             throw new IllegalStateException(task.toString());
         }
