@@ -34,6 +34,7 @@ public final class Bench {
         sections.putAll(FileBench.sections());
         sections.put("migration", new MigrationBench(DataSet.shop(1), 3));
         sections.put("migration-many-tables", new MigrationBench(DataSet.smallTables(), 1));
+        sections.put("tools", new ToolBench());
         sections.put("soak", new Soak());
         return sections;
     }
