@@ -168,8 +168,29 @@ public final class TestingServer implements AutoCloseable {
         TestPrograms.deleteTree(folder);
     }
 
+    /** MySQL takes seconds to make a data directory, so the first of each release is kept and copied. */
     private void initialise() throws IOException {
-        if (launch(initialiseCommand()).onExit().join().exitValue() != 0) {
+        Path data = folder.resolve("data");
+        Path template = Files.createDirectories(TestPrograms.projectRoot().resolve("target/data-templates"))
+                .resolve(vendor + "-" + mySqlRelease + "-"
+                        + Files.getLastModifiedTime(serverProgram()).toMillis());
+        if (Files.isDirectory(template)) {
+            run(List.of("cp", "-R", template.toString(), data.toString()));
+            return;
+        }
+        run(initialiseCommand());
+        // It holds the server's UUID.
+        Files.deleteIfExists(data.resolve("auto.cnf"));
+        Path draft = template.resolveSibling(folder.getFileName());
+        run(List.of("cp", "-R", data.toString(), draft.toString()));
+        if (!draft.toFile().renameTo(template.toFile())) {
+            // Another module's tests were first.
+            TestPrograms.deleteTree(draft);
+        }
+    }
+
+    private void run(List<String> command) throws IOException {
+        if (launch(command).onExit().join().exitValue() != 0) {
             throw new IllegalStateException("The data directory was not made:\n" + log());
         }
     }
