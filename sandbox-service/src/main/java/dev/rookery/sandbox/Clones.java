@@ -23,8 +23,8 @@ import dev.rookery.transfer.Monitor;
 import dev.rookery.transfer.Stage;
 import dev.rookery.transfer.server.ServerVersion;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** sandbox.clone, and the sandboxes that other services borrow for one call. Thread-safe. */
@@ -32,8 +32,19 @@ final class Clones {
     private static final String CLONE = "clone";
     private static final String REMOVE = "remove";
 
-    /** An event would change the clone by itself, and a binary log would hold every row a second time. */
-    private static final List<String> OPTIONS = List.of("event_scheduler=OFF", "skip_log_bin", "max_allowed_packet=1G");
+    /**
+     * An event would change the clone by itself, and a binary log would hold every row a second time. A copy need not
+     * outlast a power cut, and waiting for the disk is most of the time of its DDL.
+     */
+    private static final List<String> OPTIONS = List.of(
+            "event_scheduler=OFF",
+            "skip_log_bin",
+            "max_allowed_packet=1G",
+            "loose_debug_no_sync",
+            "loose_innodb_flush_method=nosync");
+
+    /** Data below this size loads no faster with the usual redo log, which takes time to make. */
+    private static final long SMALL_BYTES = 24_000_000;
 
     private record Details(int port, String uri, String server, List<String> schemas, List<String> standIns) {}
 
@@ -126,8 +137,11 @@ final class Clones {
 
     private SandboxApi.Deployed deploy(
             int port, @Nullable Likeness like, @Nullable Path binary, long bytes, Owner owner, Call call) {
-        List<String> options = Stream.concat(like == null ? Stream.of() : like.options().stream(), OPTIONS.stream())
-                .toList();
+        List<String> options = new ArrayList<>(like == null ? List.of() : like.options());
+        options.addAll(OPTIONS);
+        if (bytes < SMALL_BYTES) {
+            options.add("loose_innodb_log_file_size=32M");
+        }
         ServerVersion version = like == null ? null : ServerVersion.parse(like.version());
         return sandboxes.deploy(
                 new SandboxTools.Deploy(

@@ -80,7 +80,7 @@ final class Folders {
     }
 
     /** The folder need not exist yet. */
-    static void requireRoom(Path folder, long bytes) {
+    static void requireRoom(Path folder, long bytes, String otherwise) {
         Path existing = folder;
         while (!Files.exists(existing)) {
             existing = requireNonNull(existing.getParent());
@@ -91,7 +91,7 @@ final class Folders {
                     ErrorCode.LIMIT_REACHED,
                     "The disk of %s is too full: %d MB are free, and %d MB are needed."
                             .formatted(existing, free / 1_000_000, bytes / 1_000_000),
-                    "Free some space, or give a sandbox_dir on another disk.");
+                    "Free some space, or " + otherwise + ".");
         }
     }
 

@@ -79,7 +79,10 @@ final class Sandboxes {
         Optional<Path> named = permitted(request.mariadbdPath(), call);
         return ports.take(instance.port(), call.cancellation(), () -> {
             requireUsable(instance);
-            Folders.requireRoom(instance.path(), ROOM_FOR_A_SANDBOX + bytes);
+            Folders.requireRoom(
+                    instance.path(),
+                    ROOM_FOR_A_SANDBOX + bytes,
+                    owner == null ? "give a sandbox_dir on another disk" : "clone less");
             Servers.Choice server =
                     named.map(binary -> servers.named(binary, call)).orElseGet(() -> servers.choose(version, call));
             return new Deployment(plan, server, call.cancellation()).run(dataFolders, profiles);

@@ -18,6 +18,7 @@ import java.util.List;
 /** The restore points of one sandbox: copies of its data folder, made while its server is down. */
 record Snapshots(Instance instance) {
     private static final String FORMAT = "1\n";
+    private static final String DELETE_ONE = "delete a folder in the sandbox's snapshots";
     private static final int BLOCK = 256 * 1024;
     private static final byte[] ZEROS = new byte[BLOCK];
 
@@ -55,7 +56,7 @@ record Snapshots(Instance instance) {
                     "The sandbox already has a snapshot named " + name + ".",
                     "Choose another name.");
         }
-        Folders.requireRoom(home(), size(instance.data()));
+        Folders.requireRoom(home(), size(instance.data()), DELETE_ONE);
     }
 
     void take(String name, Cancellation cancellation) throws IOException {
@@ -83,7 +84,7 @@ record Snapshots(Instance instance) {
                     "Use the Rookery that took it.");
         }
         tidy();
-        Folders.requireRoom(home(), size(snapshot));
+        Folders.requireRoom(home(), size(snapshot), DELETE_ONE);
         copy(snapshot.resolve("data"), incoming(), cancellation);
     }
 

@@ -1,7 +1,14 @@
 package dev.rookery.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import dev.rookery.access.Home;
+import dev.rookery.client.ServiceClient;
+import dev.rookery.contracts.Cancellation;
+import dev.rookery.contracts.sandbox.SandboxApi;
+import dev.rookery.contracts.service.Call;
 import dev.rookery.testing.MariaDbClient;
 import dev.rookery.testing.SchemaImage;
 import dev.rookery.testing.StdioClient;
@@ -12,6 +19,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -166,6 +174,17 @@ class RehearsalToolsTest {
                         .asString())
                 .contains("is broken");
 
+        SandboxApi sandboxes = new ServiceClient(new Home(services.rookery().home()))
+                .of(
+                        SandboxApi.class,
+                        new Call(
+                                "test",
+                                TestPrograms.onPath("mariadbd").getParent().toString(),
+                                new Cancellation(),
+                                progress -> {}));
+        assertThatThrownBy(() -> sandboxes.lend(new SandboxApi.Lend("test", null, 1L << 60)))
+                .hasMessageContaining("too full");
+
         try (StdioClient bare =
                 services.rookery().withVariable("PATH", allowed.toString()).stdio()) {
             assertThat(bare.call("db.rehearse", "connection_id", bare.connect("real"), "sql_script", "DO 1")
@@ -192,6 +211,23 @@ class RehearsalToolsTest {
         assertThat(report.at("/differences/stage").findValuesAsString("name")).containsExactly("city", "town");
         assertThat(report.get("broken_views")).hasToString("[\"stage.cities\"]");
         assertThat(SchemaImage.of(SERVER, "stage")).isEqualTo(before);
+    }
+
+    @Test
+    void aRehearsalThatHangsEndsByItsTimeoutOrACancel() {
+        String script = "ALTER TABLE orders ADD a INT; LOCK TABLES orders WRITE; DO BENCHMARK(1e12, MD5('a'))";
+        JsonNode report = agent.call("db.rehearse", "connection_id", real, "sql_script", script, "timeout", 1)
+                .ok();
+        assertThat(report.at("/statements/2/error").asString()).contains("stopped after 1 s");
+        assertThat(report.at("/differences/stage")).hasSize(1);
+
+        StdioClient.Pending pending = agent.start("db.rehearse", "connection_id", real, "sql_script", "DO SLEEP(600)");
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> !services.sandboxServers().isEmpty());
+        agent.cancel(pending);
+        await().atMost(Duration.ofMinutes(2))
+                .until(() ->
+                        agent.call("sandbox.list_instances").ok().get("result").isEmpty());
     }
 
     @Test

@@ -56,13 +56,18 @@ public final class TestPrograms {
 
     /** Sample data that others publish, such as {@code sakila}. The test is skipped where there is none. */
     public static Path sampleData(String name) {
-        String folder = requireNonNullElse(System.getenv("ROOKERY_TEST_DATA"), "test-data");
-        Path data = projectRoot().resolve(folder).resolve(name).normalize();
+        Path data = sampleDataPath(name);
         if (!Files.exists(data)) {
             System.err.println("Skipped: no " + name + " in the folder that ROOKERY_TEST_DATA names.");
         }
         assumeTrue(Files.exists(data), "needs the sample data " + name);
         return data;
+    }
+
+    /** Where it would be. */
+    public static Path sampleDataPath(String name) {
+        String folder = requireNonNullElse(System.getenv("ROOKERY_TEST_DATA"), "test-data");
+        return projectRoot().resolve(folder).resolve(name).normalize();
     }
 
     public static void deleteTree(Path folder) {

@@ -89,7 +89,7 @@ final class Rehearser {
                             .filter(view -> !brokenBefore.contains(view))
                             .toList(),
                     clone.standIns(),
-                    warnings(request.data(), scratch));
+                    warnings(request.data(), clone, scratch));
         }
     }
 
@@ -102,10 +102,14 @@ final class Rehearser {
         }
     }
 
-    private List<String> warnings(Data data, Scratch scratch) {
+    private List<String> warnings(Data data, Cloner.Result clone, Scratch scratch) {
         List<String> warnings = new ArrayList<>(scratch.warnings());
         if (data != Data.ALL) {
             warnings.add("The clone lacks rows, so the real run may be slower, or fail on a row that is not here.");
+        }
+        if (!clone.standIns().isEmpty()) {
+            warnings.add(
+                    "Protected columns hold stand-ins, so a statement that depends on their values may do otherwise in the real run.");
         }
         if (listed.size() < statementsRun) {
             warnings.add("%d of the %d statements are listed.".formatted(listed.size(), statementsRun));

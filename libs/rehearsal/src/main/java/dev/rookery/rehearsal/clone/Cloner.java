@@ -83,15 +83,13 @@ public final class Cloner {
                         .formatted(theirs, root.version()));
             }
             original.definers().forEach(definer -> admit(root, definer));
-            String durability = root.value("SELECT @@innodb_flush_log_at_trx_commit");
-            root.execute("SET GLOBAL innodb_flush_log_at_trx_commit = 0");
+
             Disguise disguise = new Disguise(attempt);
             Selection selection = new Selection.Schemas(original.schemas());
             // The stand-ins take the place of the mask, which would refuse the copy.
             Totals totals = Copier.copy(
                     from.withMask(MaskRules.NONE), selection, sandbox, options(selection, alike), attempt, disguise);
-            root.execute("SET GLOBAL innodb_flush_log_at_trx_commit = " + durability);
-            root.execute("FLUSH ENGINE LOGS");
+
             return new Result(totals, disguise.standIns.columns());
         });
     }

@@ -40,7 +40,7 @@ public record Original(
     private static final String SETTINGS = """
             SHOW GLOBAL VARIABLES WHERE Variable_name IN ('sql_mode', 'character_set_server', 'collation_server',
               'explicit_defaults_for_timestamp', 'default_storage_engine', 'innodb_default_row_format', 'innodb_strict_mode',
-              'time_zone', 'lower_case_table_names', 'innodb_page_size')""";
+              'time_zone', 'lower_case_table_names', 'innodb_page_size', 'performance_schema')""";
 
     /** With no schema asked for: the connection's own, or else all but the server's. */
     public static Original survey(Endpoint endpoint, List<String> asked, Cancellation cancellation) {
@@ -88,6 +88,12 @@ public record Original(
                 // With either of these two, a data folder cannot be copied from the template.
                 case "lower_case_table_names" -> options.add(value.equals("1") ? "lower_case_table_names=1" : "");
                 case "innodb_page_size" -> options.add(value.equals("16384") ? "" : "innodb_page_size=" + value);
+                // MySQL 8, which may stand in for 5.7, does not start with this mode, and always behaves as it asks.
+                case "sql_mode" ->
+                    options.add("sql_mode="
+                            + (session.version().mariaDb()
+                                    ? value
+                                    : value.replaceFirst(",NO_AUTO_CREATE_USER|NO_AUTO_CREATE_USER,?", "")));
                 default -> options.add(row.text(0) + "=" + value);
             }
         }

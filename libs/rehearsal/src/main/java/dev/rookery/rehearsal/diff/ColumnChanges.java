@@ -18,6 +18,7 @@ final class ColumnChanges {
     private final List<String> losses = new ArrayList<>();
     private final Set<String> remade = new HashSet<>();
     private final Set<String> touched = new HashSet<>();
+    private final Set<String> rekeyed = new HashSet<>();
 
     ColumnChanges(TableShape from, TableShape to, Findings findings) {
         this.from = from;
@@ -58,9 +59,9 @@ final class ColumnChanges {
         return losses;
     }
 
-    /** Those that are dropped and added again. */
-    Set<String> remade() {
-        return remade;
+    /** Those whose keys and constraints must be made again. */
+    Set<String> rekeyed() {
+        return rekeyed;
     }
 
     /** Those that are dropped or redefined. */
@@ -86,6 +87,10 @@ final class ColumnChanges {
                     old.describe(column),
                     column.describe(old),
                     Narrowing.of(old, column).map(loss -> lose(column, loss)).orElse(null));
+        }
+        // MySQL would keep the length of an ENUM in its key, as a prefix of the text.
+        if (again || (column.isString() && !old.isString())) {
+            rekeyed.add(column.key());
         }
         if (again) {
             drop(old);

@@ -35,6 +35,10 @@ record ColumnShape(Tokens tokens, String collation) {
                 : List.of();
     }
 
+    boolean isString() {
+        return type().endsWith("char") || type().endsWith("binary");
+    }
+
     boolean has(String... words) {
         return tokens.find(1, words) >= 0;
     }

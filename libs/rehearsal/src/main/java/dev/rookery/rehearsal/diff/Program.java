@@ -145,7 +145,7 @@ record Program(
         int each = trigger.find(0, "FOR", "EACH", "ROW");
         int on = trigger.find(0, "ON");
         int timing = on;
-        while (!trigger.is(timing, "BEFORE") && !trigger.is(timing, "AFTER")) {
+        while (timing > 0 && !trigger.is(timing, "BEFORE") && !trigger.is(timing, "AFTER")) {
             timing--;
         }
         return List.of(

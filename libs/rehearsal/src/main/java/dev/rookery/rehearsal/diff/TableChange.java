@@ -185,7 +185,7 @@ final class TableChange {
             } else if (!old.sameAs(wanted)) {
                 findings.part(old.kind().label(), to.name(), old.name(), old.text(), wanted.text(), null);
                 remake(old);
-            } else if (old.mentions(columns.remade())) {
+            } else if (old.mentions(columns.rekeyed())) {
                 remake(old);
             }
         }
@@ -203,7 +203,9 @@ final class TableChange {
         for (String name : names) {
             String old = from.options().get(name);
             String wanted = to.options().get(name);
-            if (!Objects.equals(old, wanted)) {
+            if (name.equals(TableShape.CHARSET)
+                    ? !from.collation().equals(to.collation())
+                    : !Objects.equals(old, wanted)) {
                 boolean forgets = name.equals("ENGINE") && FORGETFUL_ENGINES.contains(String.valueOf(wanted));
                 findings.part(
                         "option",

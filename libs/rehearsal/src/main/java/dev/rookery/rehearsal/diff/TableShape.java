@@ -21,6 +21,7 @@ final class TableShape {
     private static final Set<String> INCIDENTAL = Set.of("AUTO_INCREMENT", "DATA DIRECTORY", "INDEX DIRECTORY");
 
     private final String name;
+    private final String collation;
     private final CreateTable create;
     private final Map<String, ColumnShape> columns = new LinkedHashMap<>();
     private final Map<String, Part> parts = new LinkedHashMap<>();
@@ -29,6 +30,7 @@ final class TableShape {
 
     TableShape(SchemaObject id, Tokens shown, Collations collations) {
         name = id.name();
+        collation = collations.of(id);
         create = new CreateTable(new CreateTable(shown.replace(1, 5, "TABLE")).withoutAutoIncrement());
         for (CreateTable.Element element : create.elements()) {
             if (element.role() == CreateTable.Role.COLUMN) {
@@ -48,6 +50,11 @@ final class TableShape {
 
     String name() {
         return name;
+    }
+
+    /** Even within a series, some releases show it beside the character set and some do not. */
+    String collation() {
+        return collation;
     }
 
     /** In order, by {@link ColumnShape#key}. */
