@@ -60,6 +60,13 @@ class RehearsalToolsTest {
                         "--connectionName=real",
                         "--readOnly",
                         "--password=" + TestingServer.PASSWORD);
+        services.rookery()
+                .succeed(
+                        "setup",
+                        "--addConnection=" + SERVER.uri(),
+                        "--connectionName=masked",
+                        "--mask",
+                        "--password=" + TestingServer.PASSWORD);
         agent = services.rookery()
                 .withVariable(
                         "PATH",
@@ -103,10 +110,17 @@ class RehearsalToolsTest {
     @Test
     void anAgentClonesTriesAndGoesBack() {
         JsonNode task = finished(
-                agent, agent.call("sandbox.clone", "connection_id", real).ok());
+                agent,
+                agent.call("sandbox.clone", "connection_id", agent.connect("masked"), "schemas", List.of("stage"))
+                        .ok());
         assertThat(task.at("/result/rows").asLong(0)).as("%s", task).isEqualTo(3);
         int port = task.at("/result/details/port").asInt();
         String clone = agent.connect(task.at("/result/details/uri").asString());
+
+        assertThat(task.at("/result/details/stand_ins")).hasToString("[\"stage.customer.email\"]");
+        assertThat(value(clone, "SELECT email FROM stage.customer"))
+                .contains("@example.invalid")
+                .doesNotContain("real.org");
 
         agent.call(
                         "db.execute_sql_script",
@@ -211,6 +225,20 @@ class RehearsalToolsTest {
         assertThat(report.at("/differences/stage").findValuesAsString("name")).containsExactly("city", "town");
         assertThat(report.get("broken_views")).hasToString("[\"stage.cities\"]");
         assertThat(SchemaImage.of(SERVER, "stage")).isEqualTo(before);
+    }
+
+    @Test
+    void aRehearsalOnAMaskedConnectionShowsNoOriginal() {
+        JsonNode report = agent.call(
+                        "db.rehearse",
+                        "connection_id",
+                        agent.connect("masked"),
+                        "schemas",
+                        List.of("stage"),
+                        "sql_script",
+                        "ALTER TABLE customer MODIFY email INT")
+                .ok();
+        assertThat(report.toString()).contains("@example.invalid").doesNotContain("real.org");
     }
 
     @Test

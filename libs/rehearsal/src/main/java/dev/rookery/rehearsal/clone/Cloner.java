@@ -161,7 +161,8 @@ public final class Cloner {
                 standIns.plan(source, tables, keys, from.mask());
                 if (data == Data.SAMPLE) {
                     attempt.begin("Choosing the sample");
-                    conditions = new Sample(source, keys, attempt.cancellation()).conditions(tables, sampleRows);
+                    conditions =
+                            new Sample(source, keys, standIns, attempt.cancellation()).conditions(tables, sampleRows);
                 }
             }
         }

@@ -20,12 +20,13 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The foreign and unique keys of some tables. They come from SHOW CREATE, as the catalogue hides some from a reader. */
+/** What ties the columns of some tables together. It comes from SHOW CREATE, as the catalogue hides some from a reader. */
 final class Keys {
     record Link(List<Column> columns, Table parent, List<Column> parentColumns) {}
 
     private final Map<SchemaObject, List<Link>> links = new HashMap<>();
     private final Map<Place, Integer> uniqueWithin = new HashMap<>();
+    private final Map<Place, List<Place>> derived = new HashMap<>();
 
     Keys(Session session, List<Table> tables, Consumer<String> warnings) {
         Map<SchemaObject, Table> byId = tables.stream().collect(Collectors.toMap(Table::id, table -> table));
@@ -52,6 +53,7 @@ final class Keys {
                                     columns(table, key.columns()), parent, columns(parent, key.referencedColumns())));
                 }
             }
+            create.elements(CreateTable.Role.COLUMN).forEach(column -> noteInputs(table, column));
             Stream.of(CreateTable.Role.PRIMARY_KEY, CreateTable.Role.UNIQUE_KEY)
                     .flatMap(role -> create.elements(role).stream())
                     .forEach(key -> noteUnique(table, key.tokens()));
@@ -65,6 +67,25 @@ final class Keys {
     /** How many leading characters of the column a unique key looks at; empty if it is in none. */
     Optional<Integer> uniqueWithin(Place place) {
         return Optional.ofNullable(uniqueWithin.get(place));
+    }
+
+    /** The columns that are generated from this one, or take their default from it. */
+    List<Place> derivedFrom(Place place) {
+        return derived.getOrDefault(place, List.of());
+    }
+
+    private void noteInputs(Table table, CreateTable.Element column) {
+        Tokens tokens = column.tokens();
+        int check = tokens.find(1, "CHECK");
+        for (int i = 1; i < (check < 0 ? tokens.size() : check); i++) {
+            if (tokens.type(i) == TokenType.QUOTED_NAME) {
+                table.column(tokens.name(i))
+                        .ifPresent(input -> derived.computeIfAbsent(new Place(table, input), place -> new ArrayList<>())
+                                .add(new Place(
+                                        table,
+                                        columns(table, List.of(column.name())).getFirst())));
+            }
+        }
     }
 
     private void noteUnique(Table table, Tokens key) {

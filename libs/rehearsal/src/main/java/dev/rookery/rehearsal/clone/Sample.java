@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,6 +37,7 @@ final class Sample {
 
     private final Session session;
     private final Keys keys;
+    private final StandIns standIns;
     private final Cancellation cancellation;
     private final Deque<Pending> visits = new ArrayDeque<>();
     private final Map<Target, Set<String>> wanted = new HashMap<>();
@@ -44,7 +46,8 @@ final class Sample {
 
     private int held;
 
-    Sample(Session session, Keys keys, Cancellation cancellation) {
+    Sample(Session session, Keys keys, StandIns standIns, Cancellation cancellation) {
+        this.standIns = standIns;
         this.session = session;
         this.keys = keys;
         this.cancellation = cancellation;
@@ -74,17 +77,26 @@ final class Sample {
 
     /** Rows without a key have no order that a second query is sure to repeat, so they are chosen by their content. */
     private Pending first(Table table, int rows) {
+        // Which rows are chosen must tell nothing of a protected value.
+        Predicate<Column> clear =
+                column -> standIns.of(new Place(table, column)).isEmpty();
         if (!identity(table).isEmpty()) {
             return new Pending(
                     table,
                     "TRUE",
                     " ORDER BY %s LIMIT %d"
                             .formatted(
-                                    identity(table).stream().map(Column::quoted).collect(joining(",")), rows));
+                                    identity(table).stream().allMatch(clear)
+                                            ? identity(table).stream()
+                                                    .map(Column::quoted)
+                                                    .collect(joining(","))
+                                            : "RAND()",
+                                    rows));
         }
         String content = table.storedColumns().stream()
-                .map(column -> "CRC32(CAST(%s AS BINARY))".formatted(column.quoted()))
-                .collect(joining(",", "CRC32(CONCAT_WS('|', '', ", "))"));
+                .filter(clear)
+                .map(column -> ", CRC32(CAST(%s AS BINARY))".formatted(column.quoted()))
+                .collect(joining("", "CRC32(CONCAT_WS('|', ''", "))"));
         List<String> bound = session.column("SELECT %s FROM %s ORDER BY 1 LIMIT %d, 1"
                 .formatted(content, table.id().quoted(), rows - 1));
         return new Pending(table, bound.isEmpty() ? "TRUE" : content + " <= " + bound.getFirst(), "");

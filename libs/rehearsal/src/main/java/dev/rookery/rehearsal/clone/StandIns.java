@@ -16,6 +16,7 @@ import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -66,17 +67,25 @@ final class StandIns {
             }
         }));
         Map<SchemaObject, Table> byId = tables.stream().collect(Collectors.toMap(Table::id, table -> table));
-        // The other end of a foreign key has the same values, and a generated column would be computed again.
+        // A MERGE table shows the rows of others, so a rule for it counts for them.
+        boolean merged = tables.stream().anyMatch(table -> table.engine().equalsIgnoreCase("MRG_MyISAM"));
+        List<Place> named = tables.stream()
+                .flatMap(table -> table.columns().stream()
+                        .filter(column -> mask.protects(
+                                table.id().schema(),
+                                merged && table.engine().equalsIgnoreCase("MyISAM")
+                                        ? ""
+                                        : table.id().name(),
+                                column.name()))
+                        .map(column -> new Place(table, column)))
+                .toList();
+        // A generated column would be computed again. The other end of a foreign key, and a default, hold the same
+        // values.
+        Set<Place> withInputs =
+                reachable(named, place -> inputs(requireNonNull(byId.get(place.table())), place.column()));
         Set<Place> replaced = reachable(
-                tables.stream()
-                        .flatMap(table -> table.columns().stream()
-                                .filter(column -> mask.protects(
-                                        table.id().schema(), table.id().name(), column.name()))
-                                .map(column -> new Place(table, column)))
-                        .toList(),
-                place -> Stream.concat(
-                        tied.getOrDefault(place, List.of()).stream(),
-                        inputs(requireNonNull(byId.get(place.table())), place.column())));
+                withInputs,
+                place -> Stream.concat(tied.getOrDefault(place, List.of()).stream(), keys.derivedFrom(place).stream()));
         replaced.removeIf(place -> place.column().generated());
         Map<List<Object>, List<Place>> namesakes = replaced.stream().collect(Collectors.groupingBy(StandIns::kind));
         Map<String, Collations> collations = new HashMap<>();
@@ -203,7 +212,7 @@ final class StandIns {
                 .map(column -> new Place(table, column));
     }
 
-    private static Set<Place> reachable(List<Place> starts, Function<Place, Stream<Place>> next) {
+    private static Set<Place> reachable(Collection<Place> starts, Function<Place, Stream<Place>> next) {
         Set<Place> found = new LinkedHashSet<>(starts);
         Deque<Place> open = new ArrayDeque<>(starts);
         while (!open.isEmpty()) {

@@ -135,7 +135,7 @@ class ClonerTest {
                     ST_GeomFromText('MULTIPOLYGON(((0 0, 1 0, 0 1, 0 0)))'), 'real' FROM n;
                 CREATE TABLE login (person INT, who VARCHAR(45), FOREIGN KEY (who) REFERENCES person (email));
                 INSERT INTO login SELECT id, REPLACE(UPPER(email), 'É', 'e') FROM person;
-                CREATE TABLE letter (person INT, email TEXT); INSERT INTO letter SELECT id, email FROM person""".formatted(own, NUMBERS.formatted(256)));
+                CREATE TABLE letter (person INT, email TEXT, sent VARCHAR(60) DEFAULT (LOWER(email))); INSERT INTO letter (person, email) SELECT id, email FROM person""".formatted(own, NUMBERS.formatted(256)));
         TestingServer clone = target(source);
 
         assertThat(copy(source, masked(source, "email", "x_*"), "people", Data.ALL, 0)
@@ -145,7 +145,7 @@ class ClonerTest {
         assertThat(clone.value("""
                 SELECT COUNT(*) FROM people.person p JOIN people.login ON who = p.email AND login.person = id
                   JOIN people.letter ON letter.email = p.email AND letter.person = id
-                WHERE LOCATE('real', LOWER(CONCAT_WS('', p.email, who, x_json, CONVERT(x_wide USING utf8mb4), x_derived))) = 0 AND LOCATE('real', x_blob) = 0
+                WHERE LOCATE('real', LOWER(CONCAT_WS('', p.email, who, sent, x_json, CONVERT(x_wide USING utf8mb4), x_derived))) = 0 AND LOCATE('real', x_blob) = 0
                   AND JSON_VALID(x_json) AND x_enum <> '' AND ST_X(x_point) <> 1 AND ST_Area(x_area) > 0 AND x_none <=> IF(id = 1, '', NULL)""")).isEqualTo("256");
         for (String column : List.of(
                 "x_code",
