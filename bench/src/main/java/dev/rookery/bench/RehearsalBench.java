@@ -21,13 +21,14 @@ final class RehearsalBench implements Section {
     @Override
     public void run(Path scratch) throws Exception {
         Path sakila = TestPrograms.sampleDataPath("sakila");
-if (!Files.exists(sakila)) { System.out.println("Skipped: no sakila in the folder that ROOKERY_TEST_DATA names."); return; }
-TestingRookery rookery = SandboxBench.withServerOnPath(scratch);
+        if (!Files.exists(sakila)) {
+            System.out.println("Skipped: no sakila in the folder that ROOKERY_TEST_DATA names.");
+            return;
+        }
+        TestingRookery rookery = SandboxBench.withServerOnPath(scratch);
         try (TestingServer source = TestingServer.start(TestingServer.Vendor.MARIADB, "--innodb-buffer-pool-size=1G")) {
             for (String file : List.of("sakila-schema.sql", "sakila-data.sql")) {
-                MariaDbClient.run(
-                        source,
-                        Files.readAllBytes(sakila.resolve(file)));
+                MariaDbClient.run(source, Files.readAllBytes(sakila.resolve(file)));
             }
             rookery.succeed(
                     "setup",
