@@ -174,7 +174,8 @@ class PackagingTest {
 
     @Test
     void aDiskWithoutRoomIsNamedWithItsFigures() {
-        assertThatThrownBy(() -> Folders.requireRoom(bench.allowed.resolve("new/1234"), Long.MAX_VALUE, "give a sandbox_dir"))
+        assertThatThrownBy(() ->
+                        Folders.requireRoom(bench.allowed.resolve("new/1234"), Long.MAX_VALUE, "give a sandbox_dir"))
                 .hasMessageContainingAll(bench.allowed + " is too full", "MB are free");
     }
 
