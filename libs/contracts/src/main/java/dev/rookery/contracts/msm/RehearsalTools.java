@@ -31,11 +31,16 @@ public final class RehearsalTools {
 
     /** One schema: on a server, in a file of SQL, or a release of a project. */
     public record Side(
-            @Doc("") @Nullable ConnectionRef connectionId,
-            @Doc("") @Nullable String schemaName,
-            @Doc("") @Nullable Path filePath,
-            @Doc("") @Nullable Path schemaProjectPath,
-            @Doc("") @Nullable String version) {
+            @Doc("From db.connect.") @Nullable ConnectionRef connectionId,
+
+            @Doc("On that connection, or among those that the file makes.") @Nullable
+            String schemaName,
+
+            @Doc("A file of SQL.") @Nullable Path filePath,
+            @Doc("A schema project.") @Nullable Path schemaProjectPath,
+
+            @Doc("Its release. Default: the newest.") @Nullable
+            String version) {
         public Side {
             if (Stream.of(connectionId, filePath, schemaProjectPath)
                                     .filter(Objects::nonNull)
@@ -129,7 +134,9 @@ public final class RehearsalTools {
             @Doc(value = "The release that the update leads to. Default: the newest.", listed = false) @Nullable
             String version,
 
-            @Doc("") @Nullable Path schemaProjectPath,
+            @Doc(value = SchemaTools.PROJECT, listed = false) @Nullable
+            Path schemaProjectPath,
+
             @Doc(value = LIKE, listed = false) @Nullable ConnectionRef connectionId)
             implements SchemaTools.InProject {
         public DraftUpdateScript {
@@ -153,7 +160,9 @@ public final class RehearsalTools {
             @Doc(value = "Default: the newest release.", listed = false) @Nullable
             String version,
 
-            @Doc("") @Nullable Path schemaProjectPath,
+            @Doc(value = SchemaTools.PROJECT, listed = false) @Nullable
+            Path schemaProjectPath,
+
             @Doc(value = LIKE, listed = false) @Nullable ConnectionRef connectionId)
             implements SchemaTools.InProject {
         public VerifyRelease {
