@@ -15,6 +15,8 @@ public enum Skill {
     TRY_IN_SANDBOX("sandbox.deploy"),
     RELEASE_SCHEMA("msm.deploy_schema"),
     MOVE_DATA("util.copy_schemas"),
+    // Also while the migrator is off, since it says how to turn it on.
+    MIGRATE_TO_MARIADB("util.copy_schemas"),
     MARIADB_STATEMENTS("sql.check"),
     MARIADB_FUNCTIONS("sql.check"),
     MARIADB_JSON("sql.check"),
