@@ -198,7 +198,8 @@ final class Race implements AutoCloseable {
         double best = Collections.min(values.subList(ours, values.size()));
         List<String> cells = new ArrayList<>(List.of(label));
         values.stream().map(format).forEach(cells::add);
-        cells.addAll(List.of(floor, Report.ratio(best, values.get(0)), Report.ratio(best, values.get(1))));
+        cells.add(floor);
+        values.stream().limit(Math.min(2, ours)).forEach(value -> cells.add(Report.ratio(best, value)));
         Report.row(cells);
     }
 }
