@@ -85,7 +85,11 @@ class PackagingTest {
                 .rookery()
                 .withVariable("_JAVA_OPTIONS", "-Xlog:class+load:file=" + classes)
                 .stdio()) {
-            assertThat(agent.request("tools/list", Map.of()).await().findValuesAsString("name"))
+            assertThat(agent.request("tools/list", Map.of())
+                            .await()
+                            .at("/result/tools")
+                            .valueStream()
+                            .map(tool -> tool.get("name").asString()))
                     .filteredOn(name -> name.startsWith("sandbox_"))
                     .hasSize(12);
         }
@@ -104,7 +108,7 @@ class PackagingTest {
         assertThat(uri).isEqualTo("mariadb://root@127.0.0.2:" + port);
         assertThatThrownBy(() -> new Socket("127.0.0.1", port).close()).isInstanceOf(IOException.class);
         JsonNode openApi = Json.MAPPER.readTree(openApi());
-        assertThat(openApi.get("paths").propertyNames()).hasSize(9).contains("/sandbox/deploy");
+        assertThat(openApi.get("paths").propertyNames()).hasSize(15).contains("/sandbox/deploy");
         assertThat(openApi.at("/components/schemas/Deploy/properties").propertyNames())
                 .contains("mariadbd_options");
 
