@@ -32,7 +32,7 @@ public final class Bench {
         sections.put("sandbox-sizes", new SandboxSizeBench());
         sections.putAll(TransferBench.sections());
         sections.putAll(FileBench.sections());
-        sections.put("migration", new MigrationBench(DataSet.shop(1), 3));
+        sections.put("migration", new MigrationBench(DataSet.shop(1), Integer.getInteger("rookery.runs", 3)));
         sections.put("migration-many-tables", new MigrationBench(DataSet.smallTables(), 1));
         sections.put("tools", new ToolBench());
         sections.put("soak", new Soak());
