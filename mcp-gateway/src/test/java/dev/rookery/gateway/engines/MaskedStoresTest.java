@@ -2,6 +2,7 @@ package dev.rookery.gateway.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rookery.access.profile.MaskRules;
 import dev.rookery.contracts.Json;
 import dev.rookery.testing.ToolReply;
 import java.util.ArrayList;
@@ -80,6 +81,17 @@ class MaskedStoresTest {
                             json("{\"phone\": {\"$gt\": 5}}")));
             expect("a***@example.com", session.call("db.get_table_sample", "object_name", "folk"));
         }
+        try (MaskedGateway.Session session =
+                MaskedGateway.connect(Engine.MONGODB, MaskRules.of(List.of("boss.email"), false))) {
+            each(
+                    """
+                    {"$project": {"b": "$boss"}} => "email":"b***@example.com"
+                    {"$replaceWith": "$boss"} => "email":"b***@example.com"
+                    {"$match": {"boss": {"$elemMatch": {"email": {"$regex": "^bq"}}}}} => Refused
+                    """,
+                    stage ->
+                            session.call("mongo.aggregate", "collection", "folk", "pipeline", json("[" + stage + "]")));
+        }
         assertThat(faults).isEmpty();
     }
 
@@ -154,6 +166,7 @@ class MaskedStoresTest {
                     {"aggs": {"a": {"terms": {"field": "email", "include": "aq.*"}}}} => Refused
                     {"aggs": {"a": {"multi_terms": {"terms": [{"field": "email"}, {"field": "city"}]}}}} => Refused
                     {"sort": ["email"], "search_after": ["ap"]} => Refused
+                    {"docvalue_fields": [{"field": "phone", "format": "#"}]} => Refused
                     {"query": {"prefix": {"contact": "aq"}}} => Refused
                     {"query": {"query_string": {"query": "aq*"}}} => Refused
                     {"query": {"multi_match": {"query": "aq", "type": "phrase_prefix"}}} => Refused

@@ -2,7 +2,6 @@ package dev.rookery.masking.catalog;
 
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
-import dev.rookery.masking.value.SystemValues;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +45,7 @@ final class ClickHouseDefinitions implements Definitions {
                 .toList();
         // Settings decide which columns a star gives.
         Set<Definition.Trait> traits = EnumSet.of(Definition.Trait.UNORDERED, Definition.Trait.TRIGGERS);
-        if (SystemValues.isSystem(schema, name.getLast())) {
+        if (schema.matches("system|information_schema|INFORMATION_SCHEMA")) {
             return Optional.of(Definition.table(schema, name.getLast(), columns, traits));
         }
         if (engine.endsWith("View")) {

@@ -26,6 +26,11 @@ public interface Definitions {
     /** {@code name} keeps its qualifier, and in MariaDB its quotes. */
     Behaviour function(String name, boolean asTable);
 
+    /** Whether a function of this name can be given a whole row, and tells more of it than that it is there. */
+    default boolean takesRow(String function) {
+        return false;
+    }
+
     /** Also true where it cannot be told. */
     default boolean hasTriggers(Definition table) {
         return table.has(Definition.Trait.TRIGGERS) || table.has(Definition.Trait.VIEW);

@@ -6,7 +6,6 @@ import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
-import dev.rookery.masking.value.SystemValues;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
 import java.util.ArrayList;
@@ -69,7 +68,14 @@ final class MariaDbDefinitions implements Definitions {
 
     @Override
     public Behaviour function(String name, boolean asTable) {
-        return BuiltIns.behaviour(Dialect.MARIADB, name, asTable);
+        // The spatial functions are known only by their prefix, which a stored one may have too.
+        boolean stored = name.regionMatches(true, 0, "st_", 0, 3)
+                && !TextRow.query(
+                                session,
+                                "SELECT 1 FROM information_schema.routines WHERE routine_name = ? LIMIT 1",
+                                name)
+                        .isEmpty();
+        return stored ? Behaviour.UNSEEN : BuiltIns.behaviour(Dialect.MARIADB, name, asTable);
     }
 
     /** MySQL shows a trigger only to those who may change it. */
@@ -102,7 +108,7 @@ final class MariaDbDefinitions implements Definitions {
             columns.add(new Definition.Part(
                     column, row.text("Extra").contains("INVISIBLE"), requireNonNullElse(own, List.of()), opaque));
         }
-        if (view && !SystemValues.isSystem(schema, name)) {
+        if (view && !schema.matches("mysql|sys|performance_schema|(?i)information_schema")) {
             return Ddl.view(schema, name, columns, ddl, syntax, schema);
         }
         List<String> keys = rows.stream()

@@ -43,6 +43,11 @@ final class OutlineDefinitions implements Definitions {
     }
 
     @Override
+    public boolean takesRow(String function) {
+        return !function.equals("count");
+    }
+
+    @Override
     public boolean knowsServer() {
         return false;
     }

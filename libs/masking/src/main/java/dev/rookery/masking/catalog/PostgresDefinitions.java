@@ -2,7 +2,6 @@ package dev.rookery.masking.catalog;
 
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
-import dev.rookery.masking.value.SystemValues;
 import dev.rookery.sql.Dialect;
 import java.util.EnumSet;
 import java.util.List;
@@ -27,6 +26,11 @@ final class PostgresDefinitions implements Definitions {
               p.provolatile = 'i' AS immutable, p.proretset AS gives_rows
             FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang WHERE p.proname = ?""";
 
+    private static final String OF_A_ROW = """
+            SELECT 1 FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_type t ON t.oid = p.proargtypes[0]
+            WHERE p.proname = ? AND p.proname <> 'count' AND t.typtype IN ('c', 'p') AND t.typname NOT LIKE 'any%range'
+              AND p.prokind <> 'w' AND NOT EXISTS (SELECT FROM pg_catalog.pg_aggregate WHERE aggfnoid = p.oid AND aggkind <> 'n')""";
+
     private final SqlSession session;
 
     PostgresDefinitions(SqlSession session) {
@@ -50,7 +54,9 @@ final class PostgresDefinitions implements Definitions {
                         row.text("col"), row.flag("hidden"), Ddl.names(row.text("filled_by"), session.syntax()), false))
                 .toList();
         Set<Definition.Trait> traits = EnumSet.noneOf(Definition.Trait.class);
-        if (first.flag("is_view") && !SystemValues.isSystem(schema, first.text("rel"))) {
+        boolean serversOwn = schema.matches("pg_catalog|information_schema")
+                || first.text("rel").matches("pg_stat_statements(_info)?");
+        if (first.flag("is_view") && !serversOwn) {
             traits.add(Definition.Trait.VIEW);
         }
         if (first.flag("shares")) {
@@ -61,6 +67,11 @@ final class PostgresDefinitions implements Definitions {
         }
         String query = String.join("", TextRow.texts(rows, "query"));
         return Optional.of(new Definition(schema, first.text("rel"), columns, traits, query, ""));
+    }
+
+    @Override
+    public boolean takesRow(String function) {
+        return !TextRow.query(session, OF_A_ROW, function).isEmpty();
     }
 
     /** Any overload in any schema counts. A name that no function has is syntax, or the server will say so. */

@@ -40,7 +40,7 @@ final class CommonTables {
         }
     }
 
-    /** @param exact if not, the names differ in letter case, and the server may mean a stored table */
+    /** @param exact if not, the server may mean a stored table, as when the names differ in letter case */
     record Found(Relation relation, boolean exact) {}
 
     Optional<Found> find(String name) {
@@ -54,14 +54,37 @@ final class CommonTables {
                 further = Optional.of(new Found(further.isPresent() ? ambiguous(name) : relation(index), false));
             }
         }
-        Optional<Found> outside = outer == null ? Optional.empty() : outer.find(name);
+        Optional<Found> outside = outside(name);
         return further.isPresent() && outside.isPresent()
                 ? Optional.of(new Found(ambiguous(name), true))
                 : further.isPresent() ? further : outside;
     }
 
+    /** From within a nested WITH, MariaDB sees the outer ones' tables in some places and not in others. */
+    private Optional<Found> outside(String name) {
+        if (outer == null) {
+            return Optional.empty();
+        }
+        Optional<Found> found = outer.find(name);
+        long namesakes = dialect == Dialect.MARIADB ? outer.namesakes(name) : 0;
+        if (namesakes == 0) {
+            return found;
+        }
+        return Optional.of(
+                namesakes == 1 && found.isPresent()
+                        ? new Found(found.get().relation(), false)
+                        : new Found(ambiguous(name), true));
+    }
+
+    private long namesakes(String name) {
+        long own = with.tables().stream()
+                .filter(table -> Field.fold(table.name()).equals(Field.fold(name)))
+                .count();
+        return outer == null ? own : own + outer.namesakes(name);
+    }
+
     static Relation ambiguous(String name) {
-        return Relation.open(Taint.unknown("`" + name + "` fits two tables that differ in letter case"));
+        return Relation.open(Taint.unknown("`" + name + "` could be either of two tables"));
     }
 
     // SQLite and SQL Server need no RECURSIVE, and only the first of them sees later tables without it.

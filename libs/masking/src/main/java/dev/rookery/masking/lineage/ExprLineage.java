@@ -13,8 +13,10 @@ import dev.rookery.masking.value.Taint;
 import dev.rookery.sql.Dialect;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -31,10 +33,18 @@ final class ExprLineage {
     private final Tables tables;
     private final BiFunction<Query, Scope, Relation> subqueries;
     private final boolean inView;
+    private final Set<String> strayWords;
+    private int commonTableDepth;
     private final IdentityHashMap<Expr.Subquery, Relation> seen = new IdentityHashMap<>(4);
 
     /** @param inView the caller did not write it and cannot vary it, so nothing in it is refused */
-    ExprLineage(Trace trace, Tables tables, BiFunction<Query, Scope, Relation> subqueries, boolean inView) {
+    ExprLineage(
+            Trace trace,
+            Tables tables,
+            BiFunction<Query, Scope, Relation> subqueries,
+            boolean inView,
+            Set<String> strayWords) {
+        this.strayWords = strayWords;
         this.trace = trace;
         this.tables = tables;
         this.subqueries = subqueries;
@@ -72,6 +82,34 @@ final class ExprLineage {
                         yield stored;
                     }
                 });
+    }
+
+    /** SQLite and ClickHouse read a common table or view as if its text stood where it is used. */
+    boolean bindsAtUse() {
+        return trace.terms().dialect() == Dialect.SQLITE || trace.terms().dialect() == Dialect.CLICKHOUSE;
+    }
+
+    Relation inCommonTable(Supplier<Relation> body) {
+        commonTableDepth++;
+        try {
+            return body.get();
+        } finally {
+            commonTableDepth--;
+        }
+    }
+
+    /** @param outer of a subquery that uses a common table or a view */
+    void requireNoCapture(Scope outer) {
+        for (List<String> parts : trace.looseNames()) {
+            String column = parts.getLast();
+            Relation.Match match = parts.size() == 1
+                    ? new Relation.Match(outer.unqualified(column), null, false)
+                    : outer.qualified(parts.get(parts.size() - 2), column, true);
+            Taint captured = Relation.either(match.sure(), match.maybe());
+            if (captured != null && captured.isProtected()) {
+                throw new Unreadable("`%.200s` may be a column of the query around it".formatted(column));
+            }
+        }
     }
 
     /** A condition decides which rows come back, and that is in plain sight. */
@@ -231,7 +269,8 @@ final class ExprLineage {
                 : new Taint(Taint.Level.HIDDEN, cause, true);
     }
 
-    private static Taint star(String table, Scope scope) {
+    private Taint star(String table, Scope scope) {
+        requireNotLost(table, () -> !scope.named(table).isEmpty());
         return table.isEmpty()
                 ? scope.sources().stream()
                         .map(source -> source.relation().all())
@@ -242,7 +281,11 @@ final class ExprLineage {
     private Taint name(List<String> parts, Scope scope) {
         String column = parts.getLast();
         Dialect dialect = trace.terms().dialect();
+        if ((inView || commonTableDepth > 0) && bindsAtUse() && !scope.settles(parts)) {
+            trace.looseNames().add(parts);
+        }
         if (parts.size() == 1) {
+            requireNotLost(column, () -> isNear(column, scope));
             Taint found = scope.unqualified(column);
             if (found != null) {
                 return found;
@@ -252,13 +295,16 @@ final class ExprLineage {
                     KEYWORD_VALUES.contains(key) || (dialect == Dialect.SQLSERVER && DATE_PARTS.contains(key));
             return keyword ? Taint.CLEAR : notFound(parts);
         }
-        Relation.Match match = scope.qualified(parts.get(parts.size() - 2), column, parts.size() > 2);
+        String table = parts.get(parts.size() - 2);
+        requireNotLost(table, () -> !scope.named(table).isEmpty());
+        requireNotLost(column, () -> !scope.named(table).isEmpty());
+        Relation.Match match = scope.qualified(table, column, parts.size() > 2);
         Taint found = Relation.either(match.sure(), match.maybe());
         if (dialect == Dialect.POSTGRESQL
-                && (match.sure() == null || match.maybe() != null)
-                && tables.function(column, false) == Definitions.Behaviour.UNSEEN) {
+                && !match.exact()
+                && (tables.function(column, false) == Definitions.Behaviour.UNSEEN || tables.takesRow(column))) {
             // PostgreSQL reads t.f as f(t).
-            return call(new Expr.Call(column, List.of(new Expr.Star(parts.get(parts.size() - 2)))), scope, false);
+            return call(new Expr.Call(column, List.of(new Expr.Star(table))), scope, false);
         }
         if (dialect == Dialect.CLICKHOUSE) {
             // There the name may be a part of a tuple, or a column with a dot in it.
@@ -268,6 +314,20 @@ final class ExprLineage {
             }
         }
         return found == null ? notFound(parts) : found;
+    }
+
+    /** The library takes some aliases for keywords, and a use of one would then be looked up further out. */
+    private void requireNotLost(String name, BooleanSupplier isNear) {
+        if (strayWords.contains(name.toLowerCase(Locale.ROOT)) && !isNear.getAsBoolean()) {
+            throw new Unreadable("`%.200s` is both a name and a keyword".formatted(name));
+        }
+    }
+
+    private boolean isNear(String column, Scope scope) {
+        String key = Field.fold(column);
+        Relation.Match match =
+                scope.inSources(column, key).and(Relation.of(scope.outputs()).match(column, key));
+        return trace.terms().dialect() == Dialect.POSTGRESQL ? match.exact() : match.sure() != null;
     }
 
     private static Taint notFound(List<String> parts) {

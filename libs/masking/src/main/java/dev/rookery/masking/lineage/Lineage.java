@@ -13,6 +13,7 @@ import dev.rookery.masking.value.Refusals;
 import dev.rookery.masking.value.Taint;
 import dev.rookery.sql.Dialect;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +43,7 @@ public final class Lineage {
         this.view = view;
         this.views = views;
         dialect = trace.terms().dialect();
-        exprs = new ExprLineage(trace, tables, this::subquery, view != null);
+        exprs = new ExprLineage(trace, tables, this::subquery, view != null, parsed.strayWords());
     }
 
     /** @throws Unreadable if the query cannot be followed */
@@ -84,10 +85,13 @@ public final class Lineage {
     }
 
     private Relation with(Query.With with, @Nullable Scope outer, List<Expr> order) {
-        CommonTables own = new CommonTables(commonTables, with, dialect, (query, seen) -> {
-            // SQLite looks outer columns up where the table is used, the others where it is defined. Here: nowhere.
-            return seeing(seen, () -> query(query, null, List.of()));
-        });
+        CommonTables own = new CommonTables(
+                commonTables,
+                with,
+                dialect,
+                (query, seen) -> seeing(
+                        seen,
+                        () -> exprs.inCommonTable(() -> query(query, exprs.bindsAtUse() ? null : outer, List.of()))));
         own.followAll();
         return seeing(own, () -> query(with.body(), outer, order));
     }
@@ -107,6 +111,12 @@ public final class Lineage {
             Optional<Tables.Table> target = tables.find(table.name());
             if (target.isPresent() && target.get().definition().isSystem()) {
                 throw Refusals.of("the statement changes one of the server's own tables", "Use DDL instead.");
+            }
+            // The table that is changed is the stored one, whatever WITH says.
+            if (target.isPresent()
+                    && isCommon(table.name())
+                    && stored(target.get()).all().isProtected()) {
+                throw new Unreadable("`" + table.name().getLast() + "` is both a common table and a stored one");
             }
             trace.touch(table(table.name()).all());
             if (target.isPresent() && tables.hasTriggers(target.get().definition())) {
@@ -256,6 +266,11 @@ public final class Lineage {
         }
         scope.outputs().subList(0, earlier.size()).clear();
         fields.forEach(this::checkStray);
+        if (dialect == Dialect.SQLITE && rest != null && rest.isProtected()) {
+            // Of two columns with one name SQLite takes the first, and that may be one whose name is not known.
+            Taint unnamed = rest.derived();
+            fields.replaceAll(field -> field.with(field.taint().or(unnamed)));
+        }
         return new Relation(fields, List.of(), rest, ordered);
     }
 
@@ -309,7 +324,13 @@ public final class Lineage {
 
     private Relation source(From.Source source, Query.Select select, Scope scope) {
         return switch (source) {
-            case From.Table table -> table(table.name());
+            case From.Table table -> {
+                Relation columns = table(table.name());
+                if (scope.outer() != null && exprs.bindsAtUse() && (isCommon(table.name()) || isView(table.name()))) {
+                    exprs.requireNoCapture(scope.outer());
+                }
+                yield columns;
+            }
             case From.Given given -> Relation.open(Taint.CLEAR);
             case From.Derived derived ->
                 query(derived.query(), derived.lateral() ? scope.madePorous() : scope.outer(), List.of());
@@ -330,10 +351,15 @@ public final class Lineage {
         if (dialect != Dialect.SQLITE) {
             return scope.madePorous();
         }
-        boolean several =
-                select.from().sources().stream().filter(Lineage::isLateral).count() > 1;
-        Scope early = Scope.within(several ? null : scope.outer(), false);
+        Scope early = Scope.within(scope.outer(), false);
         early.sources().addAll(scope.sources());
+        select.from().sources().stream()
+                .sorted(Comparator.comparing(Lineage::isLateral))
+                .skip(scope.sources().size() + 1L)
+                .map(Lineage::alias)
+                .forEach(later -> early.sources()
+                        .add(new Scope.Bound(
+                                later, Relation.open(Taint.unknown("`" + later + "` is used before it is made")))));
         select.items().stream()
                 .filter(item -> !item.alias().isEmpty())
                 .forEach(item -> early.outputs()
@@ -374,17 +400,25 @@ public final class Lineage {
         }
     }
 
+    private boolean isCommon(List<String> name) {
+        return name.size() == 1
+                && commonTables != null
+                && commonTables.find(name.getFirst()).isPresent();
+    }
+
+    private boolean isView(List<String> name) {
+        return findStored(name)
+                .filter(table -> table.definition().has(Definition.Trait.VIEW))
+                .isPresent();
+    }
+
     private Relation table(List<String> name) {
         Optional<CommonTables.Found> common =
                 name.size() == 1 && commonTables != null ? commonTables.find(name.getFirst()) : Optional.empty();
         if (common.isPresent() && common.get().exact()) {
             return common.get().relation();
         }
-        boolean atHome = view != null && name.size() == 1 && !view.home().isEmpty();
-        Optional<Tables.Table> table = tables.find(
-                        atHome ? List.of(requireNonNull(view).home(), name.getFirst()) : name)
-                // In MariaDB a temporary table hides a stored one from us, but not from a view.
-                .filter(found -> view == null || !found.definition().has(Definition.Trait.SHADOWS));
+        Optional<Tables.Table> table = findStored(name);
         if (common.isPresent()) {
             return table.isPresent()
                     ? CommonTables.ambiguous(name.getFirst())
@@ -393,6 +427,13 @@ public final class Lineage {
         return table.map(this::stored)
                 .orElseGet(() -> Relation.open(
                         trace.touch(Taint.unknown("`%.200s` is not a known table".formatted(String.join(".", name))))));
+    }
+
+    private Optional<Tables.Table> findStored(List<String> name) {
+        boolean atHome = view != null && name.size() == 1 && !view.home().isEmpty();
+        return tables.find(atHome ? List.of(requireNonNull(view).home(), name.getFirst()) : name)
+                // In MariaDB a temporary table hides a stored one from us, but not from a view.
+                .filter(found -> view == null || !found.definition().has(Definition.Trait.SHADOWS));
     }
 
     private Relation stored(Tables.Table table) {

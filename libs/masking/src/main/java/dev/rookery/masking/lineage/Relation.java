@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rookery.masking.value.Taint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,12 @@ public record Relation(
         List<Field> fields, List<Field> hidden, @Nullable Taint rest, boolean ordered) {
 
     private static final int SHORTEST_CUT_LABEL = 30;
+    // PostgreSQL's labels for syntax that is no plain call, and its own names of types.
+    private static final Set<String> LABELS_OF_SYNTAX = Set.of("""
+            btrim ltrim rtrim extract timezone overlay position substring normalize is_normalized overlaps bpchar varchar
+            varbit bool int2 int4 int8 float4 float8 numeric timetz timestamptz""".split("\\s+"));
+    // SQLite gives a subquery's column of such a name the name columnN.
+    private static final Set<String> TRUTHS = Set.of("true", "false");
 
     /**
      * What a name can mean.
@@ -130,9 +137,13 @@ public record Relation(
         for (int i = 0; i < fields.size() + hidden.size(); i++) {
             Field field = i < fields.size() ? fields.get(i) : hidden.get(i - fields.size());
             boolean unnamed = field.name().isEmpty();
-            if (field.keys().contains(key) || (madeUp && (unnamed || key.contains(":")))) {
+            boolean relabelled = unnamed
+                    ? madeUp || LABELS_OF_SYNTAX.contains(key)
+                    : key.contains(":") || (key.startsWith("column") && TRUTHS.containsAll(field.keys()));
+            if (field.keys().contains(key) || relabelled) {
                 sure = either(sure, field.taint());
-                exact |= field.name().equals(name);
+                // Not every table has a row id, and a join hides PostgreSQL's own columns.
+                exact |= i < fields.size() && field.name().equals(name) && Field.isKept(name) && !TRUTHS.contains(key);
             } else if (unnamed) {
                 maybe = either(maybe, field.taint());
             }

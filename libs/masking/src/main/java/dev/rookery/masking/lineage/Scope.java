@@ -49,7 +49,9 @@ record Scope(
                 match = match.and(new Relation.Match(output, null, false));
             }
             // Servers have columns of their own that no catalogue lists, and those start with an underscore.
-            found = Relation.either(found, match.sure() != null || key.startsWith("_") ? match.sure() : match.maybe());
+            Taint maybe = match.maybe();
+            boolean ruledOut = match.exact() || (key.startsWith("_") && maybe != null && maybe.isClear());
+            found = Relation.either(found, ruledOut ? match.sure() : Relation.either(match.sure(), maybe));
             if (match.exact() && !scope.porous) {
                 return found;
             }
@@ -57,22 +59,32 @@ record Scope(
         return Relation.either(found, wholeRow(name));
     }
 
-    /** Sure only if the column is one that the table is known to have. */
+    /** Exact only if every table that may be meant is known to have the column. */
     Relation.Match qualified(String table, String name, boolean afterSchema) {
         String key = Field.fold(name);
         Relation.Match found = Relation.Match.NONE;
+        boolean exact = true;
         for (Scope scope = this; scope != null; scope = scope.outer) {
             boolean settled = false;
             for (Bound source : scope.named(table)) {
                 Relation.Match match = source.relation().match(name, key);
-                found = found.and(match.sure() == null ? match : new Relation.Match(match.sure(), null, true));
+                found = found.and(match.exact() ? new Relation.Match(match.sure(), null, true) : match);
+                exact &= match.exact();
                 settled |= match.exact() && source.alias().equals(table);
             }
             if (settled && !scope.porous && !afterSchema) {
                 break;
             }
         }
-        return found;
+        return new Relation.Match(found.sure(), found.maybe(), exact && found.exact());
+    }
+
+    /** Whether a column of this or an outer scope is known to bear the name. */
+    boolean settles(List<String> name) {
+        String column = name.getLast();
+        return name.size() > 1
+                ? qualified(name.get(name.size() - 2), column, false).exact()
+                : inSources(column, Field.fold(column)).exact() || (outer != null && outer.settles(name));
     }
 
     @Nullable

@@ -73,6 +73,10 @@ public final class Tables {
         return functions.computeIfAbsent(asTable + name, key -> definitions.function(name, asTable));
     }
 
+    boolean takesRow(String function) {
+        return definitions.takesRow(function);
+    }
+
     boolean hasTriggers(Definition table) {
         return triggers.computeIfAbsent(table, definitions::hasTriggers);
     }

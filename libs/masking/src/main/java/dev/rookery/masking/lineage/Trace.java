@@ -4,7 +4,10 @@ import dev.rookery.access.profile.MaskRules;
 import dev.rookery.masking.model.Unreadable;
 import dev.rookery.masking.value.Taint;
 import dev.rookery.sql.Dialect;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What following one statement has met on its way. */
@@ -15,6 +18,7 @@ public final class Trace {
     private @Nullable Taint touched;
     private boolean runsUnseenCode;
     private int steps;
+    private final Set<List<String>> looseNames = new HashSet<>();
 
     /** @param variablesInDoubt code that Rookery cannot see has run in this session, and may have set variables */
     public record Terms(MaskRules rules, Dialect dialect, boolean writable, boolean variablesInDoubt) {}
@@ -46,6 +50,11 @@ public final class Trace {
     public Taint unseenCode(String cause) {
         runsUnseenCode = true;
         return touch(Taint.unknown(cause));
+    }
+
+    /** Names in common tables and views that may be none of their own columns. */
+    Set<List<String>> looseNames() {
+        return looseNames;
     }
 
     /** Nested recursive tables take time that grows exponentially. */

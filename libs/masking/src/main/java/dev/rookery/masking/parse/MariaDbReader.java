@@ -150,14 +150,24 @@ final class MariaDbReader {
         List<Expr> where = new ArrayList<>();
         List<Expr> order = new ArrayList<>();
         List<Query.Item> returned = new ArrayList<>();
+        Query inserted = new Query.Values(List.of());
         for (Node part : change.parts()) {
             switch (part.kind()) {
                 case TABLE_SOURCE, JOIN -> sources.add(part);
-                case QUERY, SUBQUERY, VALUES -> where.add(new Expr.Store(List.of(new Expr.Subquery(query(part)))));
+                case QUERY, SUBQUERY, VALUES -> {
+                    inserted = query(part);
+                    where.add(new Expr.Store(List.of(new Expr.Subquery(inserted))));
+                }
                 case CLAUSE -> {
                     switch (part.keyword(0)) {
                         case "FROM", "USING" -> sources.addAll(part);
-                        case "SET", "ON" -> where.add(new Expr.Store(exprs.assigned(part)));
+                        case "SET" -> where.add(new Expr.Store(exprs.assigned(part)));
+                        case "ON" -> {
+                            Expr update = new Expr.Store(exprs.assigned(part));
+                            where.add(new Expr.Exists(amidSources(inserted, update)));
+                            // It may not see the common tables of the query.
+                            where.addAll(inserted instanceof Query.Select ? List.of() : List.of(update));
+                        }
                         case "WHERE" -> where.addAll(exprs.operands(part));
                         case "ORDER" -> order.addAll(exprs.operands(part));
                         case "RETURNING" -> returned.addAll(items(part));
@@ -179,6 +189,23 @@ final class MariaDbReader {
                 .toList();
         Query effect = new Query.Sorted(Query.Select.of(returned, from, where), order, List.of());
         return with(change, new Query.Change(written, effect));
+    }
+
+    /** ON DUPLICATE KEY UPDATE sees the query's tables beside the target. In HAVING, too, a name counts as both. */
+    private static Query amidSources(Query rows, Expr update) {
+        return switch (rows) {
+            case Query.With with -> new Query.With(with.tables(), with.recursive(), amidSources(with.body(), update));
+            case Query.Sorted sorted -> amidSources(sorted.body(), update);
+            case Query.SetOperation union ->
+                new Query.SetOperation(
+                        union.terms().stream()
+                                .map(term -> amidSources(term, update))
+                                .toList(),
+                        false);
+            case Query.Select select ->
+                new Query.Select(List.of(), select.from(), List.of(), List.of(), List.of(update), false, List.of());
+            default -> new Query.Values(List.of());
+        };
     }
 
     private static List<String> columns(Node owner) {

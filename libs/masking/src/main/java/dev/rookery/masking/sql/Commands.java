@@ -24,8 +24,8 @@ final class Commands {
     private static final String[] SQL_SERVER_VERBS = """
             SELECT INSERT UPDATE DELETE MERGE EXEC EXECUTE CREATE ALTER DECLARE SET BULK BACKUP DBCC IF WHILE RETURN PRINT
             THROW RAISERROR READTEXT UPDATETEXT WRITETEXT WAITFOR RECEIVE FETCH OPEN""".split("\\s+");
-    private static final Pattern CHARSET_SETTING =
-            Pattern.compile("(?i)names|charset|character_set_client|client_encoding");
+    private static final Pattern CHARSET_SETTING = Pattern.compile(
+            "(?i)names|charset|character_set_(client|connection|results)|collation_connection|client_encoding");
     private static final Pattern UNSAFE_SETTING = Pattern.compile("(?i)global|persist(_only)?|session_track_\\w+");
 
     private static final Pattern DISPUTED = Pattern.compile("\\\\|/\\*|'''|\"\"\"|\r(?!\n)");
@@ -84,7 +84,7 @@ final class Commands {
                     || (words.is(at, "SET") && words.is(at - 1, "CHAR", "CHARACTER"));
             int value = words.is(at + 1, "=", ":=", "TO") ? at + 2 : at + 1;
             boolean utf8 = value < words.size()
-                    && words.get(value).text().matches("(?i)['\"`]?utf-?8(mb[34])?['\"`]?")
+                    && words.get(value).text().matches("(?i)['\"`]?utf-?8(mb[34])?(_\\w+)?['\"`]?")
                     && (value + 1 == words.size() || words.is(value + 1, ",", "COLLATE"));
             if (words.dialect() == Dialect.CLICKHOUSE
                     || (charset && !utf8)

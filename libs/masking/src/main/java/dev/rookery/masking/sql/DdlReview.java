@@ -51,6 +51,10 @@ final class DdlReview {
         int name = endOfName(kind + 1);
         if (words.is(0, "RENAME")) {
             refuseAny(mentions.anyProtectedTable(kind + 1), "rename a table");
+            // Once a temporary table is renamed, the next pair finds the stored one.
+            for (int at = name; at < words.size() && words.has(","); at++) {
+                refuseAny(mentions.hiddenTable(at), "rename a table");
+            }
         } else if (words.is(kind, "SCHEMA", "DATABASE")) {
             // A CREATE SCHEMA can hold other statements.
             if (words.has("RENAME", "TEMPLATE", "ENGINE", "TABLE", "VIEW", "TRIGGER", "INDEX", "TRANSFER", "AS")) {
@@ -118,7 +122,7 @@ final class DdlReview {
         }
         refuseAny(mentions.variableInDoubt(), "keep a variable's value");
         // MariaDB allows no stored function in a table's definition.
-        int body = words.is(kind, "INDEX") ? endOfName(words.topLevel(kind, "ON") + 1) : name;
+        int body = words.is(kind, "INDEX") ? indexed(kind, name) : name;
         if (!words.dialect().isMySqlFamily()) {
             mentions.unseenFunction(body + 1).ifPresent(function -> {
                 throw Refusals.copy(function);
@@ -131,6 +135,12 @@ final class DdlReview {
             mentions.protectedTable(body)
                     .ifPresent(table -> altered(table, body, words.is(kind, "INDEX") && words.is(0, "CREATE")));
         }
+    }
+
+    /** PostgreSQL's ALTER INDEX has no ON, and renames a table just as well. */
+    private int indexed(int kind, int name) {
+        int on = words.topLevel(kind, "ON");
+        return on < 0 ? name : endOfName(on + 1);
     }
 
     private boolean startsQuery(int at) {
@@ -171,6 +181,7 @@ final class DdlReview {
         if (words.is(at, "REFERENCES")) {
             // A key on a protected column tests guesses, and ON UPDATE CASCADE copies values.
             int parent = endOfName(at + 1);
+            refuseAny(mentions.hiddenTable(parent), "tie a column to another");
             int end = parent + 1;
             while (words.is(parent + 1, "(") && end < words.size() && !words.is(end, ")")) {
                 end++;

@@ -1,5 +1,6 @@
 package dev.rookery.masking.sql;
 
+import dev.rookery.masking.catalog.Definition;
 import dev.rookery.masking.catalog.Definitions;
 import dev.rookery.masking.lineage.Field;
 import dev.rookery.masking.lineage.Functions;
@@ -54,6 +55,16 @@ final class Mentions {
                 .flatMap(Optional::stream)
                 .map(Mentions::taint)
                 .findFirst();
+    }
+
+    /** If a temporary table's name ends at this word: what it hides cannot be asked for. */
+    Optional<Taint> hiddenTable(int index) {
+        return Optional.of(index)
+                .filter(at -> words.get(at).isName())
+                .flatMap(at -> tables.find(words.dottedName(at)))
+                .filter(table -> table.definition().has(Definition.Trait.SHADOWS))
+                .map(table -> Taint.unknown(
+                        "the temporary table `" + table.definition().name() + "` may hide a stored one"));
     }
 
     static Taint taint(Relation table) {

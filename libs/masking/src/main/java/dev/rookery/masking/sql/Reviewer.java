@@ -67,6 +67,7 @@ final class Reviewer {
     private final boolean knowsServer;
     private final Tables tables;
     private final Map<String, byte[]> prepared = new HashMap<>();
+    private final Map<String, Optional<String>> preparedIn = new HashMap<>();
     private String modeText = "";
     private SqlMode mode = SqlMode.of("");
     private boolean variablesInDoubt;
@@ -335,6 +336,15 @@ final class Reviewer {
                     "Send the statement itself.");
         }
         Verdict inner = data(text);
+        if (words.dialect().isMySqlFamily() && !immediate) {
+            // The server looks its tables up in the schema that was the default when it was prepared.
+            Optional<String> schema = session.catalog().currentSchema();
+            if (words.is(0, "PREPARE")) {
+                preparedIn.put(name, schema);
+            } else if (!schema.equals(preparedIn.get(name))) {
+                throw Refusals.of("`" + name + "` was prepared in another default schema", "Prepare it again.");
+            }
+        }
         if (words.is(0, "PREPARE")) {
             // PostgreSQL keeps the earlier one if the name is taken.
             if (words.dialect() == Dialect.POSTGRESQL && !Arrays.equals(prepared.getOrDefault(name, text), text)) {

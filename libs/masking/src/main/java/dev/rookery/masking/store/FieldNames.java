@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,6 +31,23 @@ final class FieldNames {
     /** From now on a rule that is narrowed to any collection counts. */
     void widen() {
         collection = "";
+    }
+
+    /** With the rule contact.phone, a request that names contact could rename it, or reach into it by position. */
+    void widenIfParentIn(JsonNode part) {
+        MaskRules parents = MaskRules.of(
+                Stream.concat(rules.columns().stream(), rules.patterns().stream())
+                        .map(rule -> rule.split("\\."))
+                        .filter(names -> names.length > 1)
+                        .map(names -> names[names.length - 2])
+                        .toList(),
+                false);
+        if (!collection.isEmpty()
+                && new FieldNames(parents, database, collection)
+                        .anywhereIn(part, true)
+                        .isProtected()) {
+            widen();
+        }
     }
 
     void add(String name, Taint taint) {

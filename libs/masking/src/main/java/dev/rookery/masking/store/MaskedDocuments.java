@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A MongoDB session that masks fields by name, and follows them through projections, stages and views. */
@@ -47,6 +48,7 @@ public final class MaskedDocuments extends MaskedSession<MongoSession> implement
     public ObjectNode distinct(
             String database, String collection, String field, @Nullable JsonNode filter, JsonItems items) {
         Request request = new Request(database, collection, filter);
+        request.names.widenIfParentIn(JsonNodeFactory.instance.stringNode(field));
         Taint taint = request.names.path(field);
         if (!taint.isClear()) {
             request.masked.add(field);

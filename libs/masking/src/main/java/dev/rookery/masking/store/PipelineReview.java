@@ -56,15 +56,18 @@ final class PipelineReview {
     }
 
     void pipeline(JsonNode stages) {
+        names.widenIfParentIn(stages);
         stages.forEach(stage -> stage.properties().forEach(only -> stage(only.getKey(), only.getValue())));
     }
 
     void sort(JsonNode keys) {
+        names.widenIfParentIn(keys);
         refuseUnfollowed(keys);
         keys.propertyNames().forEach(key -> allow(names.path(key).or(forged), Taint.Level.CLEAR, "sorting"));
     }
 
     void filter(JsonNode filter) {
+        names.widenIfParentIn(filter);
         refuseUnfollowed(filter);
         for (Map.Entry<String, JsonNode> test : filter.properties()) {
             switch (test.getKey()) {
@@ -78,6 +81,7 @@ final class PipelineReview {
 
     /** Of find, $project, $addFields and the like. In a projection a number or a truth value only keeps or drops. */
     void assign(JsonNode fields, boolean projects) {
+        names.widenIfParentIn(fields);
         refuseUnfollowed(fields);
         fields.properties().forEach(field -> assign(field.getKey(), field.getValue(), projects));
     }

@@ -154,6 +154,10 @@ final class SearchReview {
             }
             masksSortValues |= taint.isProtected();
         }
+        // Each format would bring another part of a date or number to the front, which is shown.
+        Stream.of("fields", "docvalue_fields")
+                .flatMap(list -> options.path(list).findParents("format").stream())
+                .forEach(field -> clear(field, "a format"));
         if (options.path("highlight").findValue("require_field_match") != null) {
             throw Refusals.of(
                     "highlighting would run the query on protected fields too", "Leave require_field_match out.");
