@@ -226,6 +226,78 @@ class FailureTest extends TransferTest {
     }
 
     @Test
+    void aRemadeTableOrServerKeepsItsOwnRowsUntilDropsAreAskedFor() throws IOException {
+        String schema =
+                dumped("CREATE TABLE t (a INT) SELECT 1 a; CREATE VIEW v AS SELECT a FROM t", "'compression': 'none'");
+        Path data = dump.resolve(schema + "@t@@0.tsv");
+        Files.writeString(data, "x\n");
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("would change");
+        Files.writeString(data, "1\n");
+
+        target.execute("CREATE OR REPLACE TABLE " + schema + ".t SELECT 7 a");
+        Path progress = dump.resolve("load-progress.1.json");
+        Files.writeString(progress, Files.readString(progress).replaceAll("\"timestamp\":\\d+", "\"timestamp\":1"));
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("is older than the table");
+
+        // What a new data folder changes, at a fraction of the time. The clock counts in seconds.
+        String birth = "SELECT CREATE_TIME FROM information_schema.TABLES WHERE TABLE_NAME = 'innodb_table_stats'";
+        String before = target.value(birth);
+        await().until(() -> {
+            target.execute("ALTER TABLE mysql.innodb_table_stats FORCE");
+            return !target.value(birth).equals(before);
+        });
+
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("before it was rebuilt");
+        assertThat(target.column("SELECT a FROM " + schema + ".t")).containsExactly("7");
+        run().load(dump, target, "'dropExistingObjects': true");
+        assertSame(schema);
+    }
+
+    @Test
+    void dropsAfterAFailedLoadStartItOver() throws IOException {
+        String schema = dumped(
+                CHUNKED + "; CREATE VIEW v AS SELECT id FROM t", "'bytesPerChunk': '128k', 'compression': 'none'");
+        Path chunk = dump.resolve(schema + "@t@1.tsv");
+        String whole = Files.readString(chunk);
+        Files.writeString(chunk, "x" + whole.substring(1));
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("would change");
+        Files.writeString(chunk, whole);
+        target.execute("UPDATE " + schema + ".t SET pad = 'since'", "INSERT INTO " + schema + ".t VALUES (-1, '')");
+
+        assertThat(run().load(dump, target, "'dropExistingObjects': true").rows())
+                .isEqualTo(3000);
+
+        assertSame(schema);
+    }
+
+    @Test
+    void theTargetsOwnTriggersFireOnlyOnRequest() {
+        String schema = dumped("CREATE TABLE t (a INT) SELECT 1 a", "'dataOnly': true");
+        target.execute(
+                "CREATE DATABASE " + schema,
+                "CREATE TABLE " + schema + ".t (a INT)",
+                "CREATE TRIGGER %1$s.idle BEFORE UPDATE ON %1$s.t FOR EACH ROW DO 1".formatted(schema),
+                "CREATE TRIGGER %1$s.stamp BEFORE INSERT ON %1$s.t FOR EACH ROW SET NEW.a = 2".formatted(schema));
+
+        assertThatThrownBy(() -> run().load(dump, target, ""))
+                .hasMessageContaining("`stamp` would fire")
+                .hasMessageNotContaining("idle");
+        run().load(dump, target, "'ignoreExistingObjects': true");
+
+        assertThat(target.column("SELECT a FROM " + schema + ".t")).containsExactly("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SET NAMES latin1", "SET sql_mode = EMPTY_STRING_IS_NULL"})
+    void aSessionsSettingsChangeNoValue(String setting) {
+        String schema = dumped("CREATE TABLE t (a VARCHAR(9) CHARSET latin1); INSERT INTO t VALUES (x'e9'), ('')", "");
+
+        run().load(dump, target, "'sessionInitSql': ['" + setting + "']");
+
+        assertThat(target.column("SELECT HEX(a) FROM " + schema + ".t")).containsExactly("E9", "");
+    }
+
+    @Test
     void rowsAloneReplaceTheTargetsOwnOnlyOnRequest() {
         String table = "CREATE TABLE t (id INT PRIMARY KEY, e INT UNIQUE)";
         String schema = dumped(table + "; INSERT INTO t VALUES (1, 20)", "'dataOnly': true");

@@ -20,13 +20,8 @@ public final class Journal implements AutoCloseable {
     /** @param definition the fingerprint of the table's definition */
     record Plan(SchemaObject table, String definition, List<Slice> slices) {}
 
-    /**
-     * A slice that was read to its end.
-     *
-     * @param mark where the binary log stood; empty if unknown
-     */
-    public record Reading(
-            SchemaObject table, Slice slice, String mark, TableScan.Result result, List<DataFile> files) {}
+    /** A slice that was read to its end. */
+    public record Reading(SchemaObject table, Slice slice, TableScan.Result result, List<DataFile> files) {}
 
     /** @param storedBytes its size in the storage */
     public record DataFile(String name, Totals totals, long storedBytes) {}

@@ -34,7 +34,6 @@ final class Snapshot {
     private @Nullable Session readLock;
     private @Nullable Session ddlLock;
     private Manifest.LogPosition position = new Manifest.LogPosition("", 0, "");
-    private boolean logsEverything;
 
     Snapshot(Crew crew, Attempt attempt) {
         this.crew = crew;
@@ -84,11 +83,6 @@ final class Snapshot {
         return position;
     }
 
-    /** Equal for two snapshots only if nothing was written between them; empty if the log cannot tell. */
-    String mark() {
-        return logsEverything ? position.describe() : "";
-    }
-
     void readPosition() {
         Session session = crew.lead();
         String gtids = session.value(
@@ -101,7 +95,6 @@ final class Snapshot {
             Row log = session.query(session.version().isMySql(8, 2) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS")
                     .getFirst();
             position = new Manifest.LogPosition(log.text(0), log.number(1), gtids);
-            logsEverything = log.text(2).isEmpty() && log.text(3).isEmpty();
         } catch (RookeryException e) {
             if (!Errors.isDenied(e)) {
                 throw e;

@@ -177,7 +177,7 @@ public final class Source {
     }
 
     public void record(Piece piece, TableScan.Result result, List<Journal.DataFile> files) {
-        journal.record(new Journal.Reading(piece.table(), piece.slice(), snapshot.mark(), result, files));
+        journal.record(new Journal.Reading(piece.table(), piece.slice(), result, files));
     }
 
     /** Of the pieces that an earlier attempt finished, those whose rows are the same in this snapshot. */
@@ -187,10 +187,8 @@ public final class Source {
                 finished,
                 (session, piece) -> journal.reading(piece.table(), piece.slice())
                         .ifPresent(earlier -> {
-                            boolean untouched = !options.consistent()
-                                    || (!earlier.mark().isEmpty()
-                                            && earlier.mark().equals(snapshot.mark()));
-                            if (untouched
+                            // The binary log cannot vouch for them: a session may keep its writes out of it.
+                            if (!options.consistent()
                                     || read(session, piece, (bytes, offset, length) -> {}, rows -> {})
                                             .equals(earlier.result())) {
                                 kept.add(piece);

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -20,17 +22,20 @@ import tools.jackson.core.JacksonException;
 /** A file that only grows, by one JSON value a line, so that a crash can spoil no more than the last. Thread-safe. */
 public final class JsonLines implements AutoCloseable {
     private final Path file;
+    private final FileChannel channel;
     private final OutputStream output;
 
     /** @param fresh empties the file first */
     public JsonLines(Path file, boolean fresh) {
         this.file = file;
         try {
-            output = Files.newOutputStream(
+            channel = FileChannel.open(
                     file,
+                    StandardOpenOption.WRITE,
                     StandardOpenOption.CREATE,
                     fresh ? StandardOpenOption.TRUNCATE_EXISTING : StandardOpenOption.APPEND,
                     LinkOption.NOFOLLOW_LINKS);
+            output = Channels.newOutputStream(channel);
             if (!fresh) {
                 output.write('\n');
             }
@@ -57,6 +62,14 @@ public final class JsonLines implements AutoCloseable {
     public synchronized void append(Object value) {
         try {
             output.write((DumpJson.MAPPER.writeValueAsString(value) + "\n").getBytes(UTF_8));
+        } catch (IOException e) {
+            throw RookeryException.io("write", file, e);
+        }
+    }
+
+    public void sync() {
+        try {
+            channel.force(false);
         } catch (IOException e) {
             throw RookeryException.io("write", file, e);
         }

@@ -8,6 +8,7 @@ import dev.rookery.transfer.Totals;
 import dev.rookery.transfer.format.FileNames;
 import dev.rookery.transfer.format.Storage;
 import dev.rookery.transfer.option.LoadOptions;
+import dev.rookery.transfer.server.Catalog;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.ObjectKind;
@@ -85,6 +86,9 @@ public final class Load {
         if (!absent.isEmpty()) {
             throw DataLoader.noTable(absent);
         }
+        if (options.existing() == LoadOptions.Existing.REFUSE) {
+            requireNoOwnTriggers();
+        }
         attempt.info("%s %s, %s and %s."
                 .formatted(
                         options.dryRun() ? "A real run would load" : "Loading",
@@ -158,6 +162,24 @@ public final class Load {
                             .formatted(withData.size() - unfinished.size(), withData.size()));
         }
         return totals;
+    }
+
+    /** No warning tells of a value that a trigger changed, or of a row that it added to another table. */
+    private void requireNoOwnTriggers() {
+        Map<SchemaObject, List<SchemaObject>> present = clashes.triggers();
+        Catalog catalog = new Catalog(crew.lead());
+        List<SchemaObject> firing = withData.stream()
+                .filter(table -> present.containsKey(table.id()) && !progress.hasBegunLoading(table.id()))
+                .flatMap(table -> catalog.insertTriggers(table.id()).stream())
+                .filter(trigger -> !progress.isStarted(Progress.Step.creating(trigger)))
+                .toList();
+        if (!firing.isEmpty()) {
+            throw new RookeryException(
+                    ErrorCode.CONFLICT,
+                    "The target's own %s would fire for the rows loaded. Nothing was changed."
+                            .formatted(Names.list(firing)),
+                    "Create triggers after the rows, or set ignoreExistingObjects to let them fire.");
+        }
     }
 
     /** A trigger has already had its effect on the dumped rows. Those of an earlier run are made again afterwards. */

@@ -17,6 +17,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -71,7 +73,11 @@ public final class Progress implements AutoCloseable {
 
     /** Rookery's own part of the first line, and of the line that ends a complete load. */
     record Owner(
-            int version, String dump, String task, @Nullable String place) {
+            int version,
+            String dump,
+            String task,
+            @Nullable String place,
+            @Nullable String birth) {
         Owner {
             requireNonNull(dump);
             requireNonNull(task);
@@ -144,6 +150,9 @@ public final class Progress implements AutoCloseable {
     private final Map<List<String>, Map<Step, Line>> byTable = new HashMap<>();
     private final Map<Step, SortedMap<Integer, Totals>> subchunks = new HashMap<>();
     private final Set<List<String>> hadRows = new HashSet<>();
+    /** When the last line was written, in a file that another task of Rookery began. */
+    private final @Nullable Instant leftAt;
+
     private boolean foreign;
     private boolean fresh;
     private @Nullable Owner completedBy;
@@ -157,7 +166,7 @@ public final class Progress implements AutoCloseable {
     Progress(Path path, Target.Identity server, String dump, String task, LoadOptions options) {
         this.path = path;
         this.server = server.id();
-        owner = new Owner(VERSION, dump, task, server.place());
+        owner = new Owner(VERSION, dump, task, server.place(), server.birth());
         List<Line> lines = JsonLines.read(path, Line.class);
         if (lines.isEmpty() && holdsOtherText(path)) {
             throw new RookeryException(
@@ -177,6 +186,9 @@ public final class Progress implements AutoCloseable {
                 || again
                 || (options.resetProgress() && (first == null || !first.task().equals(task)));
         foreign = !fresh && first == null;
+        leftAt = fresh || first == null || first.task().equals(task)
+                ? null
+                : Instant.ofEpochMilli(lines.getLast().timestamp());
         if (fresh) {
             byTable.clear();
             subchunks.clear();
@@ -184,6 +196,11 @@ public final class Progress implements AutoCloseable {
             completedBy = null;
         } else if (header.isPresent() && (!server.id().equals(header.get().uuid()) || isElsewhere(first, server))) {
             throw stale("is about another server");
+        } else if (first != null
+                && first.birth() != null
+                && server.birth() != null
+                && !first.birth().equals(server.birth())) {
+            throw stale("is about this server before it was rebuilt");
         } else if (first != null && (first.version() != VERSION || !first.dump().equals(dump))) {
             throw stale("is about another dump");
         }
@@ -213,6 +230,11 @@ public final class Progress implements AutoCloseable {
 
     synchronized boolean wasCompletedByAnother() {
         return completedBy != null && !completedBy.task().equals(owner.task());
+    }
+
+    /** How long ago the task stopped whose load this one carries on. */
+    Optional<Duration> idleFor() {
+        return Optional.ofNullable(leftAt).map(time -> Duration.between(time, Instant.now()));
     }
 
     boolean isResumed() {
@@ -254,6 +276,11 @@ public final class Progress implements AutoCloseable {
 
     void startChunk(Step step, boolean tableHadRows) {
         write(Line.of(step, false, null, null, tableHadRows ? true : null));
+    }
+
+    /** Makes the steps so far outlast a loss of power. */
+    synchronized void sync() {
+        requireNonNull(file).sync();
     }
 
     void finish(Step step) {

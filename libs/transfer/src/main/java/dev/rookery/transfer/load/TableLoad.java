@@ -9,6 +9,7 @@ import dev.rookery.transfer.Stage;
 import dev.rookery.transfer.Totals;
 import dev.rookery.transfer.format.Manifest;
 import dev.rookery.transfer.option.LoadOptions;
+import dev.rookery.transfer.server.Catalog;
 import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.Errors;
@@ -23,6 +24,8 @@ import java.util.stream.Stream;
 /** Loads the chunks of one table so that each row is there exactly once, whatever an earlier run left behind. */
 final class TableLoad {
     private static final int MOST_TRIES = 20;
+    /** The server counts whole seconds, and its answer takes time. */
+    private static final Duration AGE_TOLERANCE = Duration.ofSeconds(5);
 
     /** What all tables of a load share. */
     record Context(
@@ -36,6 +39,7 @@ final class TableLoad {
     private final boolean history;
     private final List<Supply.Chunk> chunks;
     private final LoadStatement statement;
+    private final boolean keyed;
     /** A row that is loaded twice is there once. */
     private final boolean absorbsRepeats;
 
@@ -61,11 +65,7 @@ final class TableLoad {
         List<Supply.Chunk> versions = offered ? context.supply().chunks(dumped, true) : List.of();
         boolean begun =
                 Stream.concat(current.stream(), versions.stream()).anyMatch(chunk -> progress.isStarted(step(chunk)));
-        hadRows = begun
-                ? progress.hadRows(table.id())
-                : !isNew
-                        && !session.query("SELECT 1 FROM " + allVersions() + " LIMIT 1")
-                                .isEmpty();
+        hadRows = begun ? progress.hadRows(table.id()) : !isNew && hasRows(session);
         history = offered && !hadRows;
         if (dumped.file().history() != null && !history) {
             context.attempt()
@@ -86,8 +86,7 @@ final class TableLoad {
                         .anyMatch(key ->
                                 key.isKey() && key.tokens().is(key.tokens().size() - 3, "WITHOUT", "OVERLAPS"));
         List<String> columns = dumped.file().options().columns();
-        boolean keyed =
-                table.uniqueKeys().stream().anyMatch(key -> !key.nullable() && columns.containsAll(key.names()));
+        keyed = table.uniqueKeys().stream().anyMatch(key -> !key.nullable() && columns.containsAll(key.names()));
         // A lost connection leaves half a row in a table without transactions, which no repeat replaces.
         // The target's own rows are replaced only on request.
         absorbsRepeats = keyed
@@ -124,7 +123,11 @@ final class TableLoad {
 
     /** Checks the progress file against the table, and empties a table in which a chunk may be half there. */
     void takeOver(Session session, BigInteger dumpedCounter) {
-        boolean inDoubt = !absorbsRepeats && remaining().stream().anyMatch(chunk -> progress.isStarted(step(chunk)));
+        boolean unfinished = remaining().stream().anyMatch(chunk -> progress.isStarted(step(chunk)));
+        if (unfinished && !hadRows && wasRemade(session) && hasRows(session)) {
+            throw progress.stale("is older than the %s, whose rows may be the target's own".formatted(table.id()));
+        }
+        boolean inDoubt = unfinished && !absorbsRepeats;
         if (inDoubt && hadRows) {
             throw new RookeryException(
                     ErrorCode.CONFLICT,
@@ -153,6 +156,10 @@ final class TableLoad {
         boolean resumable = absorbsRepeats && chunk.isFixed();
         boolean replace = absorbsRepeats && (hadRows || progress.isStarted(step));
         progress.startChunk(step, hadRows);
+        if (!keyed) {
+            // Were the line lost and the rows not, no key would stop the next run from adding them again.
+            progress.sync();
+        }
         if (history) {
             session.execute("SET system_versioning_insert_history = ON");
         }
@@ -224,6 +231,18 @@ final class TableLoad {
     private boolean takesCounterLock(Session session) {
         return table.columns().stream().anyMatch(Column::autoIncrement)
                 && !session.value("SELECT @@innodb_autoinc_lock_mode").equals("2");
+    }
+
+    private boolean wasRemade(Session session) {
+        return progress.idleFor()
+                .flatMap(idle -> new Catalog(session)
+                        .age(table.id())
+                        .filter(age -> age.plus(AGE_TOLERANCE).compareTo(idle) < 0))
+                .isPresent();
+    }
+
+    private boolean hasRows(Session session) {
+        return !session.query("SELECT 1 FROM " + allVersions() + " LIMIT 1").isEmpty();
     }
 
     private String allVersions() {

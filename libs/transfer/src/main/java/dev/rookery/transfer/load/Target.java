@@ -15,6 +15,7 @@ import dev.rookery.transfer.server.ServerVersion;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.sql.Account;
 import dev.rookery.transfer.sql.SchemaObject;
+import org.jspecify.annotations.Nullable;
 
 /** A server opened for a load or a copy, and the checks of it that need no more than the manifest. */
 public final class Target {
@@ -59,12 +60,21 @@ public final class Target {
     /**
      * @param id as MySQL Shell names a server. It is 1 on most MariaDB servers
      * @param place tells such servers apart
+     * @param birth tells a MariaDB server from one that was rebuilt in its place; null if the account cannot see it
      */
-    record Identity(String id, String place) {
+    record Identity(String id, String place, @Nullable String birth) {
+        /** InnoDB gives the time at which the table's file was made, so a copy of a data folder has a later one. */
+        private static final String BIRTH = """
+                SELECT UNIX_TIMESTAMP(CREATE_TIME) FROM information_schema.TABLES
+                WHERE TABLE_SCHEMA = 'mysql' AND TABLE_NAME = 'innodb_table_stats' AND CREATE_TIME IS NOT NULL""";
+
         static Identity of(Session session) {
             return new Identity(
                     session.value(session.version().mariaDb() ? "SELECT @@server_id" : "SELECT @@server_uuid"),
-                    session.value("SELECT HEX(CRC32(CONCAT_WS(':', @@hostname, @@port, @@datadir)))"));
+                    session.value("SELECT HEX(CRC32(CONCAT_WS(':', @@hostname, @@port, @@datadir)))"),
+                    session.version().mariaDb()
+                            ? session.column(BIRTH).stream().findFirst().orElse(null)
+                            : null);
         }
     }
 

@@ -7,11 +7,13 @@ import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.ObjectKind;
 import dev.rookery.transfer.sql.SchemaObject;
 import dev.rookery.transfer.sql.Tokens;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -29,6 +31,28 @@ public final class Catalog {
 
     public List<String> schemas() {
         return session.column("SHOW DATABASES");
+    }
+
+    public List<SchemaObject> insertTriggers(SchemaObject table) {
+        String condition = "AND EVENT_OBJECT_TABLE = %s AND EVENT_MANIPULATION LIKE '%%INSERT%%'"
+                .formatted(Names.literal(table.name()));
+        return select("TRIGGER_NAME", "TRIGGERS", "EVENT_OBJECT_SCHEMA", table.schema(), condition).stream()
+                .map(row -> new SchemaObject(ObjectKind.TRIGGER, table.schema(), row.text(1)))
+                .toList();
+    }
+
+    /** How long ago the table was made or last altered, by the server's own clock. Empty if it does not say. */
+    public Optional<Duration> age(SchemaObject table) {
+        String condition = "AND TABLE_NAME = %s AND CREATE_TIME IS NOT NULL".formatted(Names.literal(table.name()));
+        return select(
+                        "UNIX_TIMESTAMP() - UNIX_TIMESTAMP(CREATE_TIME)",
+                        "TABLES",
+                        "TABLE_SCHEMA",
+                        table.schema(),
+                        condition)
+                .stream()
+                .map(row -> Duration.ofSeconds(row.number(1)))
+                .findFirst();
     }
 
     /** Triggers come in firing order. */

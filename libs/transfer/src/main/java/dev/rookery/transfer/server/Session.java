@@ -101,11 +101,16 @@ public final class Session implements AutoCloseable {
         read(sql, (RawResults) reader);
     }
 
-    /** Whether {@link #insert} works here, for batches of up to 16 MiB. A log of statements cannot record one. */
+    /**
+     * Whether {@link #insert} works here, for batches of up to 16 MiB. A log of statements cannot record one, and unlike
+     * LOAD DATA it reads values by the session's character set and mode, which sessionInitSql may have changed.
+     */
     public boolean takesBatches() {
         return raw.takesBatches() && value("""
                         SELECT @@max_allowed_packet >= 16777216 AND @@max_prepared_stmt_count >= 1000
-                          AND NOT (@@log_bin AND @@binlog_format = 'STATEMENT')""").equals("1");
+                          AND NOT (@@log_bin AND @@binlog_format = 'STATEMENT')
+                          AND @@character_set_client = 'utf8mb4' AND @@character_set_connection = 'utf8mb4'
+                          AND NOT FIND_IN_SET('EMPTY_STRING_IS_NULL', @@sql_mode)""").equals("1");
     }
 
     public Reply insert(String sql, RowBatch rows) {
