@@ -17,9 +17,13 @@ final class StateFolders {
         root = home.file("tasks");
     }
 
-    Path create(String id) {
+    Path of(String id) {
+        return root.resolve(id);
+    }
+
+    void create(String id) {
         try {
-            return Files.createDirectories(root.resolve(id));
+            Files.createDirectories(root.resolve(id));
         } catch (IOException e) {
             throw RookeryException.io("create", root.resolve(id), e);
         }
@@ -27,6 +31,7 @@ final class StateFolders {
 
     List<String> ids() {
         return list(root).stream()
+                .filter(Files::isDirectory)
                 .map(folder -> folder.getFileName().toString())
                 .toList();
     }

@@ -110,7 +110,7 @@ final class TaskStore {
     }
 
     List<TaskState.Message> messages(StoredTask task, long since) {
-        return read(db -> rows(
+        return inTransaction(db -> rows(
                 db,
                 row -> Wire.MAPPER.readValue(text(row, 1), TaskState.Message.class),
                 "SELECT message FROM rookery_task_messages WHERE task = ? AND seq > ? AND seq <= ? ORDER BY seq",
@@ -186,7 +186,7 @@ final class TaskStore {
 
     /** Forgets finished tasks that are too old or too many, and returns their ids. */
     List<String> purge(Instant now) {
-        List<Map.Entry<String, Long>> finished = read(db -> rows(
+        List<Map.Entry<String, Long>> finished = inTransaction(db -> rows(
                 db,
                 row -> Map.entry(text(row, 1), number(row, 2)),
                 "SELECT id, finished FROM rookery_tasks WHERE finished > 0 ORDER BY finished DESC"));
@@ -206,7 +206,7 @@ final class TaskStore {
     }
 
     private List<StoredTask> tasks(String clause, Object... parameters) {
-        return read(db -> rows(
+        return inTransaction(db -> rows(
                 db,
                 row -> new StoredTask(
                         text(row, 1),
@@ -223,18 +223,11 @@ final class TaskStore {
                 parameters));
     }
 
-    private <T> T read(Function<DbExecute, T> work) {
-        try {
-            return work.apply(client.execute());
-        } catch (DbClientException e) {
-            throw unavailable(e);
-        }
-    }
-
-    private <T> T change(Function<DbExecute, T> work) {
+    /** Also for reads: outside a transaction, dbclient keeps the connection of a query that it could not prepare. */
+    private <T> T inTransaction(Function<DbExecute, T> work) {
         DbTransaction transaction = client.transaction();
-        T result;
         try {
+            T result;
             try {
                 result = work.apply(transaction);
             } catch (RuntimeException e) {
@@ -242,9 +235,14 @@ final class TaskStore {
                 throw e;
             }
             transaction.commit();
+            return result;
         } catch (DbClientException e) {
             throw unavailable(e);
         }
+    }
+
+    private <T> T change(Function<DbExecute, T> work) {
+        T result = inTransaction(work);
         synchronized (client) {
             CompletableFuture<Boolean> done = nextChange;
             nextChange = new CompletableFuture<>();

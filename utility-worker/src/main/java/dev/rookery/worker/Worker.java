@@ -81,8 +81,13 @@ final class Worker implements AutoCloseable {
     UtilApi.Started submit(TaskSpec spec) {
         String id = UUID.randomUUID().toString();
         store.add(id, spec, settings.get().tasks().limit());
-        folders.create(id);
-        jobs.enqueue(id, spec);
+        try {
+            folders.create(id);
+            jobs.enqueue(id, spec);
+        } catch (RuntimeException e) {
+            // The task is stored and will get its job, so an error here would have the caller start a second.
+            LOG.warning("Task " + id + " has no job yet: " + e.getMessage());
+        }
         Thread.startVirtualThread(() -> jobs.nudge(id));
         return new UtilApi.Started(id, TaskStatus.PENDING);
     }
@@ -161,14 +166,16 @@ final class Worker implements AutoCloseable {
             TaskRun run = new TaskRun(store, task, job);
             running.put(task.id(), run);
             try {
-                return run.run(() -> plan(task), folders.create(task.id()));
+                return run.run(() -> plan(task), folders.of(task.id()));
             } finally {
                 running.remove(task.id(), run);
             }
         });
     }
 
+    /** Part of the attempt, so that a failure here ends the task. One of the job would be retried for ever. */
     private Planner.Work plan(StoredTask task) {
+        folders.create(task.id());
         return task.spec().kind() == TaskSpec.Kind.SERVICE_STEPS
                 ? ServiceTask.work(services, task.spec(), () -> find(task.id()).cancelRequested())
                 : planner.plan(task.spec());

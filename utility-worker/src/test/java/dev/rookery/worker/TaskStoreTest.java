@@ -1,14 +1,24 @@
 package dev.rookery.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.rookery.access.Home;
+import dev.rookery.access.PathGuard;
+import dev.rookery.access.RemoteGuard;
 import dev.rookery.access.SettingsStore;
+import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.tool.ConnectionRef;
 import dev.rookery.contracts.util.MessageLevel;
 import dev.rookery.contracts.util.TaskState;
 import dev.rookery.contracts.util.TaskStatus;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -24,18 +34,19 @@ class TaskStoreTest {
     private static final TaskSpec SPEC = new TaskSpec(
             TaskSpec.Kind.COPY_INSTANCE,
             new TaskSpec.Party(ConnectionRef.named("a"), "a"),
-            null,
+            new TaskSpec.Party(ConnectionRef.named("b"), "b"),
             List.of(),
             List.of(),
             null,
             null);
 
+    private Home home;
     private StoreDatabase database;
     private TaskStore store;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        Home home = new Home(folder);
+        home = new Home(folder);
         database = StoreDatabase.open(home, new SettingsStore(home));
         store = new TaskStore(database);
     }
@@ -91,6 +102,35 @@ class TaskStoreTest {
         assertThat(store.purge(Instant.now())).hasSize(2);
         assertThat(store.purge(Instant.now().plus(Duration.ofMinutes(61)))).hasSize(100);
         assertThat(store.all()).extracting(StoredTask::id).containsExactly(unfinished.id());
+    }
+
+    @Test
+    void aFailedReadGivesItsConnectionBack() throws SQLException {
+        try (Connection connection = database.pool().getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute("DROP TABLE rookery_tasks");
+        }
+
+        assertThatThrownBy(store::all).hasMessageContaining("The task store failed");
+
+        assertThat(database.pool().getHikariPoolMXBean().getActiveConnections()).isZero();
+    }
+
+    @Test
+    void aTaskWhoseFolderCannotBeMadeFails() throws IOException {
+        SettingsStore settings = new SettingsStore(home);
+        Places places = new Places(home, new PathGuard(home, settings), new RemoteGuard(settings));
+        String id = add().id();
+        // Nor does a stray file keep the worker from starting.
+        Files.createFile(Files.createDirectory(home.file("tasks")).resolve(id));
+        try (Worker worker = new Worker(home, settings, database, new Planner(home, new ProfileStore(home), places))) {
+            new Jobs(database, home, (task, job) -> {}).enqueue(id, SPEC);
+            worker.start();
+
+            await().atMost(Duration.ofMinutes(1)).until(() -> store.unfinished().isEmpty());
+
+            assertThat(store.find(id).orElseThrow().report().error()).contains("create", id);
+        }
     }
 
     private StoredTask add() {
