@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class PostgresTest {
@@ -53,6 +54,22 @@ class PostgresTest {
                             .ok()
                             .at("/result_sets/0/rows/0/v"))
                     .hasToString(json);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void floatsAreExactWhateverTheRoleSays(boolean readOnly) {
+        store.execute("CREATE ROLE %1$s LOGIN PASSWORD '%2$s'; ALTER ROLE %1$s SET extra_float_digits = 0"
+                .formatted(table, TestingServer.PASSWORD));
+        Endpoint endpoint =
+                new Endpoint(ConnectionUri.parse(store.uri(table)), new Secret(TestingServer.PASSWORD), readOnly);
+
+        try (SqlSession session = (SqlSession) Engines.open(endpoint)) {
+            assertThat(TextRow.query(session, "SELECT 0.1::float8 + 0.2::float8 AS v")
+                            .getFirst()
+                            .text("v"))
+                    .isEqualTo("0.30000000000000004");
         }
     }
 

@@ -18,6 +18,9 @@ import org.postgresql.Driver;
 
 /** From a URI to the driver's settings. */
 final class PostgresConnector {
+    /** A server or a role may be set to round them, and from PostgreSQL 12 on the driver no longer undoes that. */
+    static final String EXACT_FLOATS = "extra_float_digits=3";
+
     private static final Map<String, String> RENAMED =
             Map.of("channel_binding", "channelBinding", "application_name", "ApplicationName");
 
@@ -40,7 +43,15 @@ final class PostgresConnector {
         properties.put("stringtype", "unspecified");
         properties.put("maxResultBuffer", "25percent");
         properties.put("prepareThreshold", "0");
+        // Absent, these would be ~/.postgresql's, which log the gateway's own account in on anybody's connection.
+        properties.put("sslcert", "");
+        properties.put("sslkey", "");
         uri.options().forEach((name, value) -> properties.put(RENAMED.getOrDefault(name, name), value));
+        // libpq checks the server against an authority that it is given. The driver would ignore it.
+        if (uri.option("sslrootcert").isPresent()
+                && uri.option("sslmode").orElse("require").equals("require")) {
+            properties.put("sslmode", "verify-ca");
+        }
         if (uri.option("sslmode").orElse("").startsWith("verify")
                 && Collections.disjoint(uri.options().keySet(), List.of("sslrootcert", "sslcert"))) {
             properties.put("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
@@ -54,7 +65,7 @@ final class PostgresConnector {
                 .connect("jdbc:postgresql://" + uri.address() + "/" + URLEncoder.encode(database, UTF_8), properties));
         try (Statement statement = connection.createStatement()) {
             // The driver has told the server the JVM's zone. Values with a zone are stored in UTC.
-            statement.execute("SET TIME ZONE 'UTC'");
+            statement.execute("SET TIME ZONE 'UTC'" + (endpoint.readOnly() ? "" : ";SET " + EXACT_FLOATS));
             connection.setNetworkTimeout(Runnable::run, 0);
             return connection;
         } catch (SQLException e) {

@@ -165,7 +165,7 @@ public final class PostgresSession extends JdbcSession {
     }
 
     private Outcome read(PostgresParameters bound, ResultSink results) throws SQLException {
-        String settings = localRole + timeLimit + searchPath;
+        String settings = "SET LOCAL " + PostgresConnector.EXACT_FLOATS + ";" + localRole + timeLimit + searchPath;
         int wanted = results.rowsWanted();
         try {
             if (wanted <= FEW_ROWS) {
