@@ -18,6 +18,7 @@ import dev.rookery.sql.script.Splitter;
 import dev.rookery.sql.tree.Node;
 import dev.rookery.sql.tree.NodeKind;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.Set;
@@ -140,12 +141,39 @@ public final class SqlFormatter {
         Syntax syntax = root.tokens().syntax();
         Lexer before = Lexer.ofScript(text, root.start(), root.end(), syntax);
         Lexer after = Lexer.ofScript(out.bytes(), outputStart, out.length(), syntax);
+        Deque<Node> names = new ArrayDeque<>();
+        findColumnNames(root, false, names);
+        int nameStart = 0;
         for (TokenType type = before.next(); type != TokenType.END; type = before.next()) {
             // Tokens are copied whole, so one of the same type and length is the same token.
             if (after.next() != type || after.end() - after.start() != before.end() - before.start()) {
                 return false;
             }
+            Node name = names.peekFirst();
+            if (name != null && before.start() == name.start()) {
+                nameStart = after.start();
+            }
+            if (name != null && before.end() == name.end()) {
+                if (!Arrays.equals(text, name.start(), name.end(), out.bytes(), nameStart, after.end())) {
+                    return false;
+                }
+                names.removeFirst();
+            }
         }
         return after.next() == TokenType.END;
+    }
+
+    /** The expressions without an alias in a view or a new table, whose very text becomes the name of a column. */
+    private static void findColumnNames(Node node, boolean stored, Deque<Node> names) {
+        if (node.kind() == NodeKind.SELECT_ITEM) {
+            if (stored && !node.has(NodeKind.ALIAS)) {
+                names.add(node);
+            }
+        } else if (node.kind() != NodeKind.EXPRESSION) {
+            boolean stores = stored || node.kind() == NodeKind.CREATE_VIEW || node.kind() == NodeKind.CREATE_TABLE;
+            for (int i = 0; i < node.childCount(); i++) {
+                findColumnNames(node.child(i), stores, names);
+            }
+        }
     }
 }

@@ -38,6 +38,12 @@ class SqlFormatterTest {
     }
 
     @Test
+    void formatsAViewWhoseColumnsKeepTheirNames() {
+        assertThat(format("create view v as select a+1,  count(*)  n from t"))
+                .isEqualTo("CREATE VIEW v AS SELECT a+1, COUNT(*) n FROM t");
+    }
+
+    @Test
     void isStableWithMixedLineEnds() {
         assertThat(format("select\r1;\nselect a\nfrom t")).isEqualTo("SELECT 1;\nSELECT a\n  FROM t");
     }
@@ -70,6 +76,8 @@ class SqlFormatterTest {
             strings = {
                 "show   tables",
                 "select  from",
+                "create view v as select a,  a  + 1 from t",
+                "create table u select count(*) from t",
                 "select  /*!50000 1 */",
                 "  SOURCE 'a.sql';  it's dropped\n",
                 "DELIMITER $$\ncreate procedure p() begin select  1;\n SOURCE 'a.sql';\nend$$",
