@@ -17,7 +17,9 @@ final class PostgresDefinitions implements Definitions {
               c.relhassubclass OR c.relkind = 'f' OR EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhrelid = c.oid) AS shares,
               CASE WHEN a.atthasdef THEN (SELECT pg_catalog.pg_get_expr(adbin, adrelid) FROM pg_catalog.pg_attrdef
                 WHERE adrelid = c.oid AND adnum = a.attnum) END AS filled_by,
-              CASE WHEN a.attnum = 1 AND c.relkind IN ('v', 'm') THEN pg_catalog.pg_get_viewdef(c.oid) END AS query
+              CASE WHEN a.attnum = 1 AND c.relkind IN ('v', 'm') THEN pg_catalog.pg_get_viewdef(c.oid) END AS query,
+              pg_catalog.current_setting('transaction_isolation') NOT LIKE 'read %' AND (c.xmax <> 0 OR a.xmax <> 0
+                OR EXISTS (SELECT FROM pg_catalog.pg_rewrite r WHERE r.ev_class = c.oid AND r.xmax <> 0)) AS outdated
             FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND NOT a.attisdropped
             WHERE c.oid = pg_catalog.to_regclass(?) ORDER BY a.attnum""";
@@ -44,7 +46,8 @@ final class PostgresDefinitions implements Definitions {
                 .map(session::quote)
                 .collect(Collectors.joining("."));
         List<TextRow> rows = name.contains("") ? List.of() : TextRow.query(session, RELATION, quoted);
-        if (rows.isEmpty()) {
+        // A transaction with one snapshot reads the catalogue as it was, but runs statements on it as it is.
+        if (rows.isEmpty() || rows.stream().anyMatch(row -> row.flag("outdated"))) {
             return Optional.empty();
         }
         TextRow first = rows.getFirst();
