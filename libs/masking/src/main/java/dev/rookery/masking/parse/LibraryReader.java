@@ -304,6 +304,10 @@ final class LibraryReader {
             if (!(exprs.function(function.getFunction()) instanceof Expr.Call call)) {
                 throw new Unreadable("this kind of table cannot be followed");
             }
+            if (function.getWithClause() != null) {
+                // ORDINALITY is also the name of the column that it adds.
+                names.take(function.getWithClause());
+            }
             String alias = names.alias(function.getAlias());
             List<String> columns = names.columns(function.getAlias());
             boolean oneColumn = dialect == Dialect.POSTGRESQL

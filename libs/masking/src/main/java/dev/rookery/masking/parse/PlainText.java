@@ -53,7 +53,7 @@ record PlainText(String sql, Map<String, Integer> names) {
                 sql.append(cast ? "::" : ":");
                 at += cast ? 1 : 0;
             } else if (touchesNext
-                    && words.is(at, "E", "N", "B", "X")
+                    && isStringPrefix(words, at)
                     && words.get(at + 1).type() == TokenType.STRING) {
                 continue;
             } else if (words.is(at, "COLLATE") && at + 1 < words.size()) {
@@ -95,6 +95,17 @@ record PlainText(String sql, Map<String, Integer> names) {
                 || (words.is(at, "GLOB", "MATCH") && !words.is(at + 1, "("))
                 || (words.is(at, "OR") && words.is(at - 1, "INSERT", "UPDATE"))
                 || (words.is(at, "REPLACE") && words.is(at + 1, "INTO"));
+    }
+
+    /** Where a letter is none, it is a column, and the string after it is its alias. */
+    private static boolean isStringPrefix(Words words, int at) {
+        return switch (words.dialect()) {
+            case POSTGRESQL -> words.is(at, "E", "N", "B", "X");
+            case MARIADB, MYSQL -> words.is(at, "N", "B", "X");
+            case CLICKHOUSE -> words.is(at, "B", "X");
+            case SQLSERVER -> words.is(at, "N");
+            case SQLITE -> words.is(at, "X");
+        };
     }
 
     private static boolean isName(Words words, int at) {
