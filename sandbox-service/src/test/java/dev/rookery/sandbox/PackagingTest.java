@@ -66,7 +66,8 @@ class PackagingTest {
         assertThat(bench.services.hosts())
                 .extracting(ProcessHandle::pid)
                 .containsExactly(status.at("/service_host/pid").asLong());
-        assertThat(status.at("/service_host/services/0").asString()).isEqualTo("sandbox-service");
+        assertThat(status.at("/service_host/services").valueStream().map(JsonNode::asString))
+                .contains("sandbox-service");
         assertThat(bench.services.sandboxServers())
                 .extracting(ProcessHandle::pid)
                 .containsExactly(status.at("/sandboxes/0/pid").asLong());

@@ -31,7 +31,7 @@ class ServiceTaskTest {
 
     @BeforeAll
     void start(@TempDir Path folder) {
-        services = new TestingServices(folder);
+        services = TestingServices.ofClassPath(folder);
         agent = services.rookery().stdio();
         home = new Home(services.rookery().home());
         agent.call("util_list_tasks").ok();

@@ -52,7 +52,7 @@ class ServiceCallsTest {
     @BeforeParameterizedClassInvocation
     static void start(boolean separate) {
         Path folder = folders.resolve("hömé " + separate);
-        services = new TestingServices(folder);
+        services = TestingServices.ofClassPath(folder);
         if (separate) {
             services.runSeparately("probe-service", ProbeService.class, Map.of());
         }

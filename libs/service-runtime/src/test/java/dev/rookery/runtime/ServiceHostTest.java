@@ -40,7 +40,7 @@ class ServiceHostTest {
 
     @BeforeEach
     void makeHome() {
-        services = new TestingServices(folder);
+        services = TestingServices.ofClassPath(folder);
         home = new Home(services.rookery().home());
     }
 

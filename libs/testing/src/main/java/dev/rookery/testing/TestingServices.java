@@ -29,13 +29,24 @@ public final class TestingServices implements AutoCloseable {
             "--enable-native-access=ALL-UNNAMED");
 
     private final Path folder;
+    private final Optional<Path> built;
     private final List<RunningProgram> separate = new ArrayList<>();
     private TestingRookery rookery;
 
     /** Gateways start the service host, as they do for users. The home is made in {@code folder}. */
     public TestingServices(Path folder, String... hostOptions) {
+        this(folder, TestPrograms.builtArguments("service-host"), hostOptions);
+    }
+
+    private TestingServices(Path folder, Optional<Path> built, String... hostOptions) {
         this.folder = folder;
+        this.built = built;
         rookery = ofBuild("build", hostOptions);
+    }
+
+    /** For a test with a service of its own, which the launcher's build lacks. */
+    public static TestingServices ofClassPath(Path folder) {
+        return new TestingServices(folder, Optional.empty());
     }
 
     public TestingRookery rookery() {
@@ -48,7 +59,7 @@ public final class TestingServices implements AutoCloseable {
         List<String> arguments = new ArrayList<>(JVM_OPTIONS);
         arguments.addAll(List.of(hostOptions));
         try {
-            Optional<Path> built = TestPrograms.builtArguments("service-host");
+
             arguments.addAll(
                     0,
                     built.isPresent()
