@@ -12,6 +12,11 @@
   <artifactId>mcp-gateway</artifactId>
   <description>The MCP server and the command line.</description>
 
+  <properties>
+    <!-- Other modules wait for these tests, which mostly wait for processes. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rookery</groupId>

@@ -12,6 +12,11 @@
   <artifactId>utility-worker</artifactId>
   <description>Runs dumps, loads and copies as tasks that survive a crash: the util.* tools.</description>
 
+  <properties>
+    <!-- Other modules wait for these tests, which mostly wait for processes. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rookery</groupId>

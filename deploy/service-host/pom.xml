@@ -12,6 +12,11 @@
   <artifactId>service-host</artifactId>
   <description>The local service host: every service on one class path.</description>
 
+  <properties>
+    <!-- These tests come last, with no other module beside them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rookery</groupId>
