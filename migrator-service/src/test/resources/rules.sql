@@ -61,6 +61,23 @@ INSERT INTO stock VALUES (1, 10, 20);
 CREATE PROCEDURE upsert() BEGIN INSERT INTO stock VALUES (1, 1, 2) AS fresh ON DUPLICATE KEY UPDATE a = stock.a + fresh.b; INSERT INTO stock (id, a, b) VALUES (1, 3, 4) AS n (i, b2, a2) ON DUPLICATE KEY UPDATE b = b2 * 100 + n.a2; SELECT * FROM stock; END;
 ? CALL upsert();
 
+== tallies mysql_only_operator SIGN_OFF 8.0
+CREATE TABLE tally (id INT PRIMARY KEY, a INT);
+INSERT INTO tally VALUES (1, 0);
+CREATE TABLE entry (a INT);
+CREATE TRIGGER tallies AFTER INSERT ON entry FOR EACH ROW INSERT INTO tally VALUES (1, 100) AS new ON DUPLICATE KEY UPDATE a = NEW.a;
+? INSERT INTO entry VALUES (7);
+? SELECT * FROM tally;
+
+== spelled sql_mode SIGN_OFF 5.7
+CREATE PROCEDURE spelled(größe INT) READS SQL DATA DETERMINISTIC SQL SECURITY INVOKER COMMENT 'Zoë''s' done: BEGIN SELECT 'ä😀', größe /*!50700 + 1 */; END done;
+SET NAMES latin1;
+CREATE FUNCTION spelled_latin() RETURNS ENUM('a', 'b') NO SQL COMMENT 'é' IF 'é' = 'e' THEN RETURN 'a'; ELSE RETURN 'b'; END IF;
+SET NAMES utf8mb4;
+CREATE TRIGGER spelled_trigger BEFORE UPDATE ON cast_base FOR EACH ROW SET NEW.s = 'ä😀';
+CREATE TABLE prefixed (a TEXT, b INT PRIMARY KEY, c INT, UNIQUE KEY (a(5)), FOREIGN KEY (c) REFERENCES prefixed (b) ON DELETE SET NULL ON UPDATE NO ACTION);
+? CALL spelled(1);
+
 == json_value_shown mysql_only_operator INFO 8.0
 CREATE VIEW json_value_shown AS SELECT JSON_VALUE(j, '$.b[2]') AS a FROM documents WHERE id = 1;
 ? SELECT * FROM json_value_shown;
@@ -228,6 +245,12 @@ CREATE PROCEDURE any_in_routine() SELECT JSON_STORAGE_SIZE('1');
 
 == swapped_uuid mysql_only_function RUNTIME_FAIL 8.0
 CREATE TRIGGER swapped_uuid BEFORE UPDATE ON kept FOR EACH ROW SET @u = UUID_TO_BIN(UUID(), 1);
+
+== group_reference mysql_only_function RUNTIME_FAIL 8.0
+CREATE VIEW group_reference AS SELECT REGEXP_REPLACE('ab', '(a)', '<$1>') AS a;
+
+== nested_alias lateral_in_object LOAD_FAIL 8.0
+CREATE PROCEDURE nested_alias() INSERT INTO kept VALUES (1) AS n ON DUPLICATE KEY UPDATE a = (SELECT n.a FROM (SELECT 5 AS a) AS n);
 
 == other_arity mysql_only_function LOAD_FAIL 8.0
 CREATE TABLE other_arity (s VARCHAR(9) CHECK (REGEXP_INSTR(s, 'a', 2) = 0));

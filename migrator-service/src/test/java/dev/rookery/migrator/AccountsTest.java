@@ -48,6 +48,7 @@ class AccountsTest {
                     GRANT SELECT ON inner_view TO $SCHEMA_owner;
                     CREATE DEFINER = $SCHEMA_owner VIEW outer_view AS SELECT * FROM inner_view;
                     GRANT SELECT ON outer_view TO $SCHEMA;
+                    CREATE DEFINER = $SCHEMA_owner EVENT later ON SCHEDULE AT '2037-01-01' DO DELETE FROM closed;
                     CREATE USER $SCHEMA_all IDENTIFIED WITH mysql_native_password BY 'pw' REQUIRE SSL PASSWORD EXPIRE;
                     GRANT ALL ON $SCHEMA.* TO $SCHEMA_all;
                     CREATE USER $SCHEMA_empty, $SCHEMA_taken IDENTIFIED BY 'x';
@@ -58,11 +59,30 @@ class AccountsTest {
                     GRANT SELECT ON by_other_role TO $SCHEMA_b;
                     GRANT $SCHEMA_a, $SCHEMA_b TO $SCHEMA;
                     SET DEFAULT ROLE ALL TO $SCHEMA;
+                    CREATE DEFINER = $SCHEMA PROCEDURE needs_role() SELECT COUNT(*) FROM by_role;
+                    GRANT EXECUTE ON PROCEDURE needs_role TO $SCHEMA;
                     """));
             MARIADB.execute("CREATE USER " + schema + "_taken");
 
             JsonNode result = Rig.succeeded(Rig.run(
-                    source.equals(MYSQL) ? "one_step" : "staged", Rig.env(source, schema, "MIGRATE_APP_USERS", true)));
+                    source.equals(MYSQL) ? "one_step" : "staged",
+                    Rig.env(source, schema, "MIGRATE_APP_USERS", true, "ACCEPT_FINDINGS", "definers")));
+
+            if (source.equals(MYSQL)) {
+                assertThat(Rig.answer(source, schema, "CALL needs_role()")).containsExactly("0");
+                assertThat(Rig.answer(MARIADB, schema, "CALL needs_role()")).containsExactly("refused");
+                assertThat(Rig.findings(result).getFirst().toString())
+                        .contains("RUNTIME_FAIL", "needs_role", "default roles");
+            }
+            Rig.findings(result).stream()
+                    .filter(finding -> finding.get("feature").asString().equals("events"))
+                    .forEach(event ->
+                            MARIADB.execute(event.get("detail").asString().split("run: ", -1)[1]));
+            assertThat(Rig.answer(
+                            MARIADB,
+                            schema,
+                            "SELECT DEFINER, STATUS FROM information_schema.EVENTS WHERE EVENT_SCHEMA = DATABASE()"))
+                    .containsExactly(schema + "_owner@%|ENABLED");
 
             for (String sql : ATTEMPTS) {
                 assertThat(Rig.answer(MARIADB, schema, "pw", schema, sql))

@@ -125,6 +125,7 @@ class ModesTest {
                 "USE " + schema,
                 "UPDATE sale SET note = 'Same' LIMIT 1",
                 "DROP TRIGGER noted",
+                "CREATE OR REPLACE FUNCTION gross(p DECIMAL(8, 2)) RETURNS DECIMAL(9, 2) DETERMINISTIC RETURN p * 1.3",
                 "ALTER TABLE item DROP KEY name",
                 "RENAME TABLE priced TO renamed");
 
@@ -133,6 +134,7 @@ class ModesTest {
                 .contains(
                         "`sale` has other values",
                         "`noted` is missing",
+                        "`gross` has other code",
                         "`item` lacks the key name",
                         "`cheap` cannot be read",
                         "`renamed` is not the source's");
@@ -144,7 +146,8 @@ class ModesTest {
         MARIADB.execute(
                 "USE " + schema,
                 "UPDATE sale SET note = 'same'",
-                "CREATE TRIGGER noted BEFORE INSERT ON sale FOR EACH ROW SET @a = 1",
+                "CREATE TRIGGER noted BEFORE INSERT ON sale FOR EACH ROW SET NEW.note = CONCAT(NEW.note, '!')",
+                "CREATE OR REPLACE FUNCTION gross(p DECIMAL(8, 2)) RETURNS DECIMAL(9, 2) DETERMINISTIC RETURN p * 1.2",
                 "ALTER TABLE item ADD KEY (name)",
                 "RENAME TABLE renamed TO priced");
         Rig.succeeded(Rig.resume(stopped));

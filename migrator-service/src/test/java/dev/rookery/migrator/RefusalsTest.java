@@ -50,7 +50,8 @@ class RefusalsTest {
 
         Map<Map<String, Object>, String> refusals = Map.of(
                 Map.of("SRC_ADMIN_PASS", "hunter2"), "SRC_ADMIN_PASS holds a password",
-                Map.of("repl_pass", "hunter2"), "repl_pass holds a password",
+                Map.of("repl_pass", "hunter2", "SRC_PASSWORD", "hunter2"),
+                        "SRC_PASSWORD holds a password, and passwords come only from the configured connections; repl_pass holds",
                 Map.of("TGT_ADMIN_USER", "stranger"), "--addConnection=mariadb://stranger@127.0.0.1:" + MARIADB.port(),
                 Map.of("SRC_ADMIN_USER", ""), "SRC_HOST needs SRC_ADMIN_USER",
                 Map.of("SRC_DBS", List.of("a")), "SRC_DBS is a list",
@@ -99,6 +100,11 @@ class RefusalsTest {
                 .forEach(folder ->
                         assertThat(call("run", "one_step", folder).error()).contains("must be a folder inside"));
 
+        Stream.of("apart", "apart/work", "apart/definitions/dump").forEach(folder -> {
+            Rig.configure(Rig.env(MYSQL, schema, "STAGED_DUMP_DIR", folder));
+            assertThat(call("run", "staged", "apart").error()).contains("a folder to itself");
+        });
+
         JsonNode again = call("run", "one_step", "again").ok();
         assertThat(Rig.failedGates(again)).containsExactly("target_databases_absent");
         assertThat(call("resume", "two_step", "again").error()).contains("has the mode one_step");
@@ -142,20 +148,29 @@ class RefusalsTest {
     }
 
     @Test
-    void anAccountOrCollationThatTheTargetCannotUseStopsAReplicationPlan() {
+    void whatWouldStopReplicationOrKeepWritesFromItStopsThePlan() {
         MYSQL.execute(
                 "CREATE USER modern_replica IDENTIFIED WITH caching_sha2_password BY 'x'",
                 "GRANT REPLICATION SLAVE ON *.* TO modern_replica");
         Rig.allow(MYSQL, "modern_replica", "x");
 
-        MYSQL.execute("SET GLOBAL collation_server = utf8mb4_0900_bin");
+        String schema = Rig.schema(MYSQL, TINY);
+
+        MYSQL.execute(
+                "SET GLOBAL collation_server = utf8mb4_0900_bin",
+                "CREATE DATABASE unlogged",
+                "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = " + MYSQL_57.port());
+        MARIADB.execute("SET GLOBAL replicate_ignore_db = 'unlogged', GLOBAL replicate_wild_ignore_table = 'app%.t'");
         try {
             assertThat(Rig.failed(
-                            Rig.plan("binlog", Rig.env(MYSQL, Rig.schema(MYSQL, TINY), "REPL_USER", "modern_replica")),
-                            2))
-                    .contains("replication_login", "caching_sha2_password", "binlog_target_ready", "utf8mb4_0900_bin");
+                            Rig.plan("binlog", Rig.env(MYSQL, schema + ",unlogged", "REPL_USER", "modern_replica")), 2))
+                    .contains("replication_login", "caching_sha2_password", "binlog_target_ready", "utf8mb4_0900_bin")
+                    .contains("not log the writes to `unlogged`", "log_replica_updates")
+                    .contains("skip the writes to `unlogged`", "skip the writes to `" + schema + "`")
+                    .doesNotContain("not log the writes to `" + schema);
         } finally {
-            MYSQL.execute("SET GLOBAL collation_server = utf8mb4_0900_ai_ci");
+            MYSQL.execute("SET GLOBAL collation_server = utf8mb4_0900_ai_ci", "RESET REPLICA ALL");
+            MARIADB.execute("SET GLOBAL replicate_ignore_db = '', GLOBAL replicate_wild_ignore_table = ''");
         }
     }
 

@@ -56,7 +56,12 @@ final class Rig {
         FOR_REPLICAS = "--character-sets-dir=" + charsets(folder);
         MARIADB = TestingServer.start(Vendor.MARIADB, FOR_REPLICAS);
         MYSQL = TestingServer.startMySql(
-                RELEASE, "--log-bin=binlog", "--sync-binlog=0", "--loose-mysql-native-password=ON");
+                RELEASE,
+                "--log-bin=binlog",
+                "--sync-binlog=0",
+                "--binlog-ignore-db=unlogged",
+                "--log-replica-updates=OFF",
+                "--loose-mysql-native-password=ON");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             SERVICES.close();
             List.of(MYSQL, MYSQL_57, MARIADB).forEach(TestingServer::close);

@@ -88,7 +88,13 @@ class RulesTest {
             assertThat(Rig.schemas(MARIADB)).doesNotContain(schema);
 
             String accepted = cases.stream().map(Case::feature).distinct().collect(Collectors.joining(", "));
-            Rig.succeeded(Rig.run("one_step", Rig.env(source, schema, "ACCEPT_FINDINGS", accepted)));
+            JsonNode run = Rig.succeeded(Rig.run("one_step", Rig.env(source, schema, "ACCEPT_FINDINGS", accepted)));
+            assertThat(run.at("/report/message").asString())
+                    .contains(
+                            "every table that was copied",
+                            "and checksum",
+                            "leaves out",
+                            "table " + schema + ".computed_key");
             List<String> arrived = MARIADB.column("""
                     SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = '%1$s'
                     UNION SELECT ROUTINE_NAME FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = '%1$s'

@@ -68,6 +68,13 @@ public final class Roster {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
+    public Set<Account> usersWithDefaultRoles() {
+        return users().stream()
+                .filter(user -> Objects.requireNonNull(made.get(user)).roles().stream()
+                        .anyMatch(SourceAccount.Membership::atLogin))
+                .collect(Collectors.toSet());
+    }
+
     /** Every user and role that is to be made. */
     public List<Account> all() {
         List<Account> all = new ArrayList<>(made.keySet());

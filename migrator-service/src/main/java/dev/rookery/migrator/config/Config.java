@@ -13,13 +13,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What to migrate, and how. It holds only keys that are acted on, each with a sound value, and so no secret. */
 public record Config(Mode mode, Map<String, String> env) {
-    private static final Set<String> PASSWORDS = Set.of(
-            "SRC_PASS", "SRC_ADMIN_PASS", "TGT_PASS", "TGT_ADMIN_PASS", "REPL_PASS", "APP_USER_DEFAULT_PASSWORD");
+    /** Also a key that is misspelled, or that is not acted on, since those are stored too. */
+    private static final Pattern PASSWORD = Pattern.compile("(?i)(.*_)?(PASS|PASSWD|PASSWORD|PASSPHRASE|PWD)");
+
     private static final Set<String> SYSTEM_SCHEMAS =
             Set.of("mysql", "sys", "information_schema", "performance_schema");
 
@@ -29,7 +31,7 @@ public record Config(Mode mode, Map<String, String> env) {
         Map<String, String> known = new TreeMap<>();
         given.forEach((name, written) -> {
             String value = written.strip();
-            if (PASSWORDS.contains(name.strip().toUpperCase(Locale.ROOT)) && !written.isEmpty()) {
+            if (PASSWORD.matcher(name.strip()).matches() && !written.isEmpty()) {
                 problems.add(name + " holds a password, and passwords come only from the configured connections");
             } else if (name.equals("INSTALL_TARGET_MARIADB") && Key.isOn(value)) {
                 problems.add("INSTALL_TARGET_MARIADB is on, and Rookery installs no server on a host");
@@ -52,7 +54,8 @@ public record Config(Mode mode, Map<String, String> env) {
 
     public static List<String> ignoredKeys(Map<String, String> given) {
         return given.keySet().stream()
-                .filter(name -> Key.named(name).isEmpty() && !PASSWORDS.contains(name))
+                .filter(name ->
+                        Key.named(name).isEmpty() && !PASSWORD.matcher(name).matches())
                 .sorted()
                 .toList();
     }

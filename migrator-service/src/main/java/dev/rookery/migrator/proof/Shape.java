@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Compares two definitions of a table by their columns, keys and foreign keys, which both vendors show alike. */
+/** Compares two definitions of a table by their columns, keys and constraints, which both vendors show alike. */
 final class Shape {
     private static final Set<String> SIZED =
             Set.of("char", "varchar", "binary", "varbinary", "decimal", "bit", "time", "datetime", "timestamp");
@@ -26,6 +28,10 @@ final class Shape {
         present.stream()
                 .filter(part -> !wanted.contains(part))
                 .forEach(part -> differences.add("has the extra " + part));
+        // The server names the checks that a rewrite adds.
+        checks(expected).stream()
+                .filter(name -> !checks(found).contains(name))
+                .forEach(name -> differences.add("lacks the check " + name));
         if (differences.isEmpty() && !columns(expected).equals(columns(found))) {
             differences.add("has its columns in another order");
         }
@@ -45,19 +51,45 @@ final class Shape {
                 .filter(element -> element.role() != Role.OTHER)
                 .map(element -> switch (element.role()) {
                     case COLUMN -> "column " + element.name() + " " + type(element.tokens());
-                    case PRIMARY_KEY -> "primary key on " + element.columns();
+                    case PRIMARY_KEY -> "primary key on " + keyParts(element);
                     case FOREIGN_KEY ->
-                        "foreign key %s from %s to %s %s"
+                        "foreign key %s from %s to %s %s%s"
                                 .formatted(
                                         element.name(),
                                         element.columns(),
                                         element.referencedTable(),
-                                        element.referencedColumns());
-                    case UNIQUE_KEY, KEY, FULLTEXT_KEY, OTHER ->
+                                        element.referencedColumns(),
+                                        actions(element.tokens()));
+                    case UNIQUE_KEY -> "unique key " + element.name() + " on " + keyParts(element);
+                    case KEY, FULLTEXT_KEY, OTHER ->
                         element.role().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " " + element.name() + " on "
                                 + element.columns();
                 })
                 .toList();
+    }
+
+    private static List<String> checks(CreateTable table) {
+        return table.elements(Role.OTHER).stream()
+                .map(Element::tokens)
+                .filter(check -> check.is(0, "CONSTRAINT"))
+                .map(check -> check.name(1))
+                .toList();
+    }
+
+    /** With the length of each prefix, which decides what counts as a duplicate. */
+    private static List<String> keyParts(Element key) {
+        return key.tokens().group(key.tokens().find(0, TokenType.OPEN)).stream()
+                .map(part -> part.name(0).toLowerCase(Locale.ROOT)
+                        + (part.type(1) == TokenType.OPEN ? "(" + part.name(2) + ")" : ""))
+                .toList();
+    }
+
+    /** RESTRICT and NO ACTION are the same to InnoDB, and each server leaves out one of them. */
+    private static String actions(Tokens key) {
+        return Stream.of("ON DELETE CASCADE", "ON DELETE SET NULL", "ON UPDATE CASCADE", "ON UPDATE SET NULL")
+                .filter(action -> key.find(0, action.split(" ", -1)) >= 0)
+                .map(action -> " " + action)
+                .collect(Collectors.joining());
     }
 
     private static String type(Tokens column) {
@@ -69,6 +101,7 @@ final class Shape {
         return name
                 + (sized ? column.part(2, column.after(2)) : "")
                 + (column.find(1, "UNSIGNED") >= 0 ? " unsigned" : "")
-                + (required ? " not null" : "");
+                + (required ? " not null" : "")
+                + (column.find(1, "AUTO_INCREMENT") >= 0 ? " auto_increment" : "");
     }
 }

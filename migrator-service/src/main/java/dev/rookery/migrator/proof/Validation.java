@@ -47,12 +47,14 @@ public final class Validation {
             SchemaObject object, String script, @Nullable TableSum sum) {}
 
     private final Contents expected;
+    private final Programs programs;
     private final boolean checksums;
     private final Queue<String> differences = new ConcurrentLinkedQueue<>();
     private final Queue<TableResult> tables = new ConcurrentLinkedQueue<>();
 
     private Validation(Contents expected, boolean checksums) {
         this.expected = expected;
+        programs = new Programs(expected);
         this.checksums = checksums;
     }
 
@@ -63,13 +65,13 @@ public final class Validation {
         sums.forEach(sum -> byTable.put(sum.table(), sum));
         List<Job> jobs = new ArrayList<>();
         for (Contents.Schema schema : expected.schemas()) {
-            validation.present(target.lead(), schema).stream()
-                    .filter(object -> object.kind().isTableLike())
+            validation
+                    .present(target.lead(), schema)
                     .forEach(object -> jobs.add(new Job(object, schema.script(object), byTable.get(object))));
         }
         jobs.sort(Comparator.comparingLong(
                 job -> job.sum() == null ? 0 : -job.sum().rows()));
-        Stage stage = attempt.begin("Comparing tables and views", Stage.Unit.STEPS, jobs.size());
+        Stage stage = attempt.begin("Comparing objects", Stage.Unit.STEPS, jobs.size());
         target.forEach(jobs, (session, job) -> {
             validation.check(session, job);
             stage.advance(1);
@@ -107,8 +109,10 @@ public final class Validation {
         try {
             if (job.object().kind() == ObjectKind.VIEW) {
                 session.query("SELECT * FROM " + job.object().quoted() + " LIMIT 0");
-            } else {
+            } else if (job.object().kind() == ObjectKind.TABLE) {
                 checkTable(session, job);
+            } else if (programs.differs(session, job.object(), job.script())) {
+                differences.add("The " + job.object() + " has other code than the source");
             }
         } catch (RookeryException e) {
             if (e.code() != ErrorCode.STATEMENT_FAILED) {

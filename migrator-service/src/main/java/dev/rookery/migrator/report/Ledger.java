@@ -235,6 +235,17 @@ public final class Ledger {
         section.set("findings", Json.MAPPER.valueToTree(findings));
     }
 
+    /** The objects that cannot be created, and that no rewrite saves. */
+    public List<String> leftOut() {
+        return report.at("/load_failures/findings")
+                .valueStream()
+                .filter(finding -> finding.get("class").asString().equals(Verdict.LOAD_FAIL.name())
+                        && !finding.hasNonNull("rewrite"))
+                .map(finding -> Json.MAPPER.treeToValue(finding, Finding.class).subject())
+                .distinct()
+                .toList();
+    }
+
     /** The state comes last, so that it never says more than the report. */
     public void save() {
         Map<String, String> names = new LinkedHashMap<>();

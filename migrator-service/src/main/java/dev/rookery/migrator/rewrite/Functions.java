@@ -5,10 +5,14 @@ import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.Tokens;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Calls that can be made to mean on MariaDB what they did on MySQL. {@link Review} finds those that cannot. */
 final class Functions {
+    private static final Pattern GROUP_REFERENCE = Pattern.compile("\\$[\\d{]");
+
     private Functions() {}
 
     static Tokens uuidToBin(Tokens sql, int index, Site site) {
@@ -17,6 +21,26 @@ final class Functions {
 
     static Tokens regexpLike(Tokens sql, int index, Site site) {
         return replace(sql, index, site, "REGEXP_LIKE", 2, "((%s) REGEXP (%s))");
+    }
+
+    /** Both servers take the call, and MariaDB would write the dollar sign into the result. */
+    static Tokens regexpReplace(Tokens sql, int index, Site site) {
+        List<Tokens> arguments = Expressions.arguments(sql, index, "REGEXP_REPLACE");
+        if (arguments.size() < 3) {
+            return sql;
+        }
+        Tokens replacement = arguments.get(2);
+        if (IntStream.range(0, replacement.size())
+                .anyMatch(at -> replacement.type(at) == TokenType.STRING
+                        && GROUP_REFERENCE.matcher(replacement.name(at)).find())) {
+            site.report(
+                    Feature.MYSQL_ONLY_FUNCTION,
+                    Finding.Verdict.RUNTIME_FAIL,
+                    0,
+                    "Its REGEXP_REPLACE names a group as in $1, which MariaDB takes for plain text. There it is \\1.",
+                    null);
+        }
+        return sql;
     }
 
     /** A stored function such as nvl is hidden by MariaDB's own of that name, unless a call names its schema. */

@@ -5,6 +5,7 @@ import dev.rookery.sql.lex.TokenType;
 import dev.rookery.transfer.sql.Account;
 import dev.rookery.transfer.sql.ObjectKind;
 import dev.rookery.transfer.sql.Tokens;
+import org.jspecify.annotations.Nullable;
 
 /** What stands before the body of a view or stored program. */
 final class Headers {
@@ -14,9 +15,7 @@ final class Headers {
 
     static Tokens definer(Tokens sql, Site site) {
         int at = sql.find(0, "DEFINER");
-        Account account = sql.type(at + 1) == TokenType.EQUAL && sql.type(at + 3) == TokenType.AT_NAME
-                ? Account.parse(sql.part(at + 2, at + 4).toString())
-                : null;
+        Account account = definerAt(sql, at);
         if (account == null) {
             return sql;
         }
@@ -39,6 +38,15 @@ final class Headers {
         } else if (coming) {
             site.awaitDefiner();
         }
+        if (site.policy.withDefaultRoles().contains(account) && sql.find(0, "SQL", "SECURITY", "INVOKER") < 0) {
+            site.report(
+                    Feature.DEFINERS,
+                    Verdict.RUNTIME_FAIL,
+                    0,
+                    "MariaDB runs it without the default roles of its definer " + account
+                            + ". Grant the account itself what the object needs, then accept this finding.",
+                    null);
+        }
         return sql;
     }
 
@@ -49,12 +57,23 @@ final class Headers {
         }
         int status = sql.find(0, "PRESERVE") + 1;
         if (sql.is(status, "ENABLE")) {
+            // Whoever alters an event becomes its definer, unless the statement names one.
+            Account definer = definerAt(sql, sql.find(0, "DEFINER"));
             site.signOff(
                     Feature.EVENTS,
-                    "At the cutover, run: ALTER EVENT " + site.object().quoted() + " ENABLE",
+                    "At the cutover, run: ALTER %sEVENT %s ENABLE"
+                            .formatted(
+                                    definer == null ? "" : "DEFINER = " + definer + " ",
+                                    site.object().quoted()),
                     "Arrives disabled");
             return sql.replace(status, status + 1, "DISABLE");
         }
         return sql.is(status, "DISABLE", "ON") ? sql.replace(status, status + 3, "DISABLE") : sql;
+    }
+
+    private static @Nullable Account definerAt(Tokens sql, int at) {
+        return sql.type(at + 1) == TokenType.EQUAL && sql.type(at + 3) == TokenType.AT_NAME
+                ? Account.parse(sql.part(at + 2, at + 4).toString())
+                : null;
     }
 }

@@ -1,9 +1,11 @@
 package dev.rookery.migrator.rewrite;
 
 import dev.rookery.sql.lex.TokenType;
+import dev.rookery.transfer.sql.ObjectKind;
 import dev.rookery.transfer.sql.Tokens;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** {@code INSERT … AS new ON DUPLICATE KEY UPDATE c = new.c} becomes {@code … c = VALUES(c)}. */
 final class RowAlias implements Rule.AtToken {
@@ -29,11 +31,18 @@ final class RowAlias implements Rule.AtToken {
                 || (renames && IntStream.range(on, end).anyMatch(at -> sql.is(at, "SELECT")))) {
             return sql;
         }
+        // In a trigger, MySQL takes new.c for the trigger's row, whatever the INSERT calls its own.
+        boolean hidden =
+                site.is(ObjectKind.TRIGGER) && Stream.of("NEW", "OLD").anyMatch(sql.name(index + 1)::equalsIgnoreCase);
         Tokens result = sql;
         for (int at = end - 1; at >= on + 4; at--) {
             String name = sql.name(at);
-            boolean ofRow =
-                    sql.type(at - 1) == TokenType.DOT && sql.name(at - 2).equalsIgnoreCase(sql.name(index + 1));
+            boolean ofRow = !hidden
+                    && sql.type(at - 1) == TokenType.DOT
+                    && sql.name(at - 2).equalsIgnoreCase(sql.name(index + 1));
+            if (ofRow && isInSubquery(sql, at, on)) {
+                return sql;
+            }
             int position = IntStream.range(0, aliases.size())
                     .filter(i -> aliases.get(i).name(0).equalsIgnoreCase(name))
                     .findFirst()
@@ -48,6 +57,16 @@ final class RowAlias implements Rule.AtToken {
         }
         site.signOff(Feature.MYSQL_ONLY_OPERATOR, "An INSERT gives its new row an alias.", "VALUES(column)");
         return result.replace(index, on, "");
+    }
+
+    /** There, VALUES(c) would look for c in the subquery's own table. */
+    private static boolean isInSubquery(Tokens sql, int at, int clause) {
+        for (int open = Expressions.opening(sql, at); open > clause; open = Expressions.opening(sql, open)) {
+            if (sql.is(open + 1, "SELECT") || sql.is(open + 1, "WITH")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static List<Tokens> insertedColumns(Tokens sql, int insert) {

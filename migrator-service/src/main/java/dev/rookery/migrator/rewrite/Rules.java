@@ -29,7 +29,8 @@ final class Rules {
             token(Operators::defaultReturning),
             token(Operators::geometryCollection),
             token(Functions::uuidToBin),
-            token(Functions::regexpLike));
+            token(Functions::regexpLike),
+            token(Functions::regexpReplace));
     private static final List<Rule> OF_CODE =
             List.of(Headers::definer, token(Functions::shadowed), token(Operators::forShare));
     private static final List<Rule> OF_PROGRAMS =

@@ -24,7 +24,7 @@ final class Definitions {
 
     Definitions(Job job) {
         this.job = job;
-        folder = job.order.out().resolve("definitions");
+        folder = job.order.out().resolve(Places.DEFINITIONS);
         files = new FolderStorage(folder);
     }
 

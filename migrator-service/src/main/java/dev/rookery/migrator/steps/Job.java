@@ -36,8 +36,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What a step works with: the configuration, the two servers, its folders and its audience. */
 final class Job implements Monitor {
-    private static final String WORK = "work";
-
     final Order order;
     final Config config;
     final Ledger ledger;
@@ -101,14 +99,14 @@ final class Job implements Monitor {
 
     /** A transfer that carries on from this step's last. */
     Attempt attempt() {
-        Path folder = order.out().resolve(WORK).resolve(step.name());
+        Path folder = order.out().resolve(Places.WORK).resolve(step.name());
         makeFolder(folder);
         return new Attempt(ledger.runId(), folder, this, cancellation());
     }
 
     /** A transfer that starts over. */
     Attempt freshAttempt() {
-        remove(order.out().resolve(WORK).resolve(step.name()));
+        remove(order.out().resolve(Places.WORK).resolve(step.name()));
         return attempt();
     }
 
@@ -167,7 +165,7 @@ final class Job implements Monitor {
     }
 
     void removeWorkFiles() {
-        remove(order.out().resolve(WORK));
+        remove(order.out().resolve(Places.WORK));
     }
 
     /** Options as the util tools take them. */

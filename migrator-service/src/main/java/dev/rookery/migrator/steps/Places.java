@@ -12,6 +12,11 @@ import java.util.Optional;
 
 /** The folders that a caller names. */
 public final class Places {
+    /** Folders in {@code out} that the migration empties as it goes. */
+    static final String WORK = "work";
+
+    static final String DEFINITIONS = "definitions";
+
     private Places() {}
 
     /** A real path inside the migrator's home. */
@@ -36,6 +41,15 @@ public final class Places {
         Path folder = order.config().has(key)
                 ? resolve(order.home(), order.config().text(key))
                 : order.out().resolve(mode == Mode.STAGED ? "dumps" : "backup");
+        Path out = order.out();
+        if (out.startsWith(folder)
+                || folder.startsWith(out.resolve(WORK))
+                || folder.startsWith(out.resolve(DEFINITIONS))) {
+            throw new RookeryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "%s is %s, where the migration writes and removes files of its own.".formatted(key, folder),
+                    "Give the dump a folder to itself. Nothing was written.");
+        }
         return Optional.of(isArtifact(order.home(), folder) ? folder : paths.check(folder));
     }
 

@@ -29,7 +29,6 @@ import dev.rookery.transfer.option.DumpOptions;
 import dev.rookery.transfer.server.Catalog;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.Session;
-import dev.rookery.transfer.sql.Account;
 import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.ObjectKind;
 import java.util.Comparator;
@@ -84,7 +83,10 @@ final class Precheck {
         }
         job.ledger.put("inventory", subject.contents().counts());
         List<Finding> findings = Translation.of(
-                        subject.contents(), subject.facts(), new Abilities(), new Policy(stripping(config), Set.of()))
+                        subject.contents(),
+                        subject.facts(),
+                        new Abilities(),
+                        new Policy(stripping(config), Set.of(), Set.of()))
                 .findings();
         if (config.mode() == Mode.INPLACE) {
             findings = inPlace(findings);
@@ -116,14 +118,14 @@ final class Precheck {
     /** Each step that writes does this again, since the source and the target may have changed meanwhile. */
     static Translation translate(Subject subject, Job job) {
         Translation translation = job.onTarget(target -> {
-            Set<Account> coming = subject.accounts().isEmpty()
-                    ? Set.of()
-                    : new Roster(subject.accounts(), Set.copyOf(new Catalog(target).accounts())).users();
+            Roster roster = new Roster(
+                    subject.accounts(),
+                    subject.accounts().isEmpty() ? Set.of() : Set.copyOf(new Catalog(target).accounts()));
             return Translation.of(
                     subject.contents(),
                     subject.facts(),
                     new ProbedAbilities(target, new Rights(target).hasAny("SET USER", "SUPER")),
-                    new Policy(stripping(job.config), coming));
+                    new Policy(stripping(job.config), roster.users(), roster.usersWithDefaultRoles()));
         });
         job.ledger.put("inventory", subject.contents().counts());
         job.ledger.findings(translation.findings());

@@ -50,6 +50,7 @@ final class Proof {
             result = Validation.run(readers, expected, cargo.checksums(), checksums, job.attempt());
         }
         job.ledger.put("validation", result.tables());
+        job.meta().put(Success.BY_CHECKSUM, checksums);
         if (!result.differences().isEmpty()) {
             throw new RookeryException(
                     ErrorCode.CONFLICT,

@@ -109,9 +109,7 @@ final class Replication {
 
     static Ending verify(Job job) {
         Config config = job.config;
-        Row now = job.onSource(
-                source -> source.query(source.version().isMySql(8, 2) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS")
-                        .getFirst());
+        Row now = job.onSource(Replication::logStatus);
         return job.onTarget(target -> {
             boolean again = job.meta().has("message");
             if (again
@@ -158,6 +156,19 @@ final class Replication {
                 }
             }
         });
+    }
+
+    /** The log's file and position, and the schemas that it is kept to and kept from. */
+    static Row logStatus(Session source) {
+        return source.query(source.version().isMySql(8, 2) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS")
+                .getFirst();
+    }
+
+    /** Whether a pair of do-db and ignore-db lists holds the schema back. The first overrules the second. */
+    static boolean filtersOut(String schema, String only, String ignored) {
+        return only.isEmpty()
+                ? List.of(ignored.split(",", -1)).contains(schema)
+                : !List.of(only.split(",", -1)).contains(schema);
     }
 
     /** @param place the clauses that say where to start; empty to go on from where the replica is */

@@ -6,11 +6,13 @@ import dev.rookery.contracts.util.MessageLevel;
 import dev.rookery.migrator.config.Key;
 import dev.rookery.migrator.report.Gate;
 import dev.rookery.transfer.server.Catalog;
+import dev.rookery.transfer.server.Row;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.sql.Account;
 import dev.rookery.transfer.sql.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What must hold of the replication account and of the target, for it to become a replica. */
 final class ReplicationGates {
@@ -75,6 +77,10 @@ final class ReplicationGates {
             failures.add("Both servers have server_id " + id
                     + ". Change the target's, or turn BINLOG_AUTO_FIX_SERVER_ID on with another TGT_SERVER_ID.");
         }
+        job.config.schemas().stream()
+                .filter(schema -> skips(target, schema))
+                .forEach(schema -> failures.add("The target's replicate_* filters would skip the writes to "
+                        + Names.quote(schema) + ", or to some of its tables. Clear them."));
         for (String filter : List.of(
                 "replicate_do_db",
                 "replicate_ignore_db",
@@ -103,6 +109,18 @@ final class ReplicationGates {
                             + TEACH);
         }
         return failures;
+    }
+
+    private static boolean skips(Session target, String schema) {
+        Row filters = target.query(
+                        "SELECT @@replicate_do_db, @@replicate_ignore_db, @@replicate_ignore_table, @@replicate_wild_ignore_table")
+                .getFirst();
+        return Replication.filtersOut(schema, filters.text(0), filters.text(1))
+                || Stream.of(filters.text(2).split(",", -1)).anyMatch(table -> table.startsWith(schema + "."))
+                || Stream.of(filters.text(3).split(",", -1))
+                        .anyMatch(pattern -> target.value("SELECT %s LIKE SUBSTRING_INDEX(%s, '.', 1)"
+                                        .formatted(Names.literal(schema), Names.literal(pattern)))
+                                .equals("1"));
     }
 
     private static boolean knows(Session target, String collationId) {

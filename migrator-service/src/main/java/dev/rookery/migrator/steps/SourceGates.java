@@ -6,6 +6,7 @@ import dev.rookery.migrator.config.Key;
 import dev.rookery.migrator.report.Gate;
 import dev.rookery.transfer.server.Catalog;
 import dev.rookery.transfer.server.Column;
+import dev.rookery.transfer.server.Row;
 import dev.rookery.transfer.server.ServerVersion;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.server.Table;
@@ -162,6 +163,9 @@ final class SourceGates {
                 failures.add("%s is '%s', and must be '%s'.".formatted(need.getFirst(), value, need.getLast()));
             }
         }
+        if (variable("log_bin").equals("ON") && new Rights(session).hasAny("REPLICATION CLIENT", "SUPER")) {
+            failures.addAll(unlogged());
+        }
         refuse(
                 failures,
                 table -> has(table, column -> column.family() == Column.Family.JSON),
@@ -174,6 +178,26 @@ final class SourceGates {
                 failures,
                 table -> !table.transactional(),
                 "No snapshot holds a table without transactions still, so its writes could arrive twice");
+        return failures;
+    }
+
+    /** A replica runs without error or lag on a log that lacks the writes. */
+    private List<String> unlogged() {
+        Row log = Replication.logStatus(session);
+        List<String> failures = new ArrayList<>();
+        config.schemas().stream()
+                .filter(schema -> Replication.filtersOut(schema, log.text(2), log.text(3)))
+                .forEach(schema -> failures.add("The source does not log the writes to " + Names.quote(schema)
+                        + ". Change its binlog-do-db or binlog-ignore-db."));
+        String replicaStatus =
+                variables.containsKey("log_replica_updates") ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
+        if (variables
+                        .getOrDefault("log_replica_updates", variable("log_slave_updates"))
+                        .equals("OFF")
+                && !session.query(replicaStatus).isEmpty()) {
+            failures.add(
+                    "The source is a replica that does not log what it applies. Turn log_replica_updates on, or migrate from its primary.");
+        }
         return failures;
     }
 

@@ -6,11 +6,8 @@ import dev.rookery.access.Unlocked;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.contracts.migrator.MigratorTools.Mode;
 import dev.rookery.contracts.util.MessageLevel;
 import dev.rookery.contracts.util.TaskSteps;
-import dev.rookery.migrator.config.Config;
-import dev.rookery.migrator.config.Key;
 import dev.rookery.migrator.report.Ledger;
 import dev.rookery.migrator.report.State.Status;
 import dev.rookery.runtime.RunningStep;
@@ -97,7 +94,7 @@ public final class Steps {
             if (ending.status() == Status.WAITING) {
                 ledger.end(null, ending.message());
             } else if (last && (job.order.planOnly() || ledger.isSettled())) {
-                ledger.end(0, success(job.order));
+                ledger.end(0, Success.of(job.order, ledger));
             }
             ledger.save();
         } catch (Blocked e) {
@@ -138,20 +135,5 @@ public final class Steps {
             ledger.end(null, "It was stopped. migrator.resume carries on.");
             ledger.save();
         }
-    }
-
-    private static String success(Order order) {
-        Config config = order.config();
-        if (order.planOnly()) {
-            return "Nothing blocks the migration. Neither server was changed.";
-        }
-        if (!config.hasTarget() && config.mode() == Mode.STAGED) {
-            return "The dump is complete. Nothing is validated until STAGED_PHASE=load_only loads it.";
-        }
-        return "Every step is done, and every table has the source's row count"
-                + (config.is(Key.VALIDATE, "count")
-                        ? ". Values were not compared, as VALIDATE is count."
-                        : " and checksum.")
-                + (config.mode().replicates() ? " The target is replicating; the cutover is yours." : "");
     }
 }

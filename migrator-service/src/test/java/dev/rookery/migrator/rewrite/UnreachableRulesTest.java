@@ -56,7 +56,8 @@ class UnreachableRulesTest {
     }
 
     private static Site site(SchemaObject object, Abilities target) {
-        return new Site(SOURCE, target, new Policy(Policy.Stripping.MISSING, Set.of()), "s", Set.of(), object);
+        return new Site(
+                SOURCE, target, new Policy(Policy.Stripping.MISSING, Set.of(), Set.of()), "s", Set.of(), object);
     }
 
     private static String rewrite(String sql, Site site) {
