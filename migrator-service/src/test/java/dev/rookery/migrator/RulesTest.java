@@ -59,7 +59,7 @@ class RulesTest {
             List<String> found = findings(Rig.succeeded(Rig.run("one_step", Rig.env(source, schema))));
             assertThat(MARIADB.column(
                             "SELECT STATUS FROM information_schema.EVENTS WHERE EVENT_SCHEMA = '" + schema + "'"))
-                    .containsExactly("DISABLED");
+                    .containsExactly("DISABLED", "DISABLED");
             cases.forEach(rule -> tests.add(dynamicTest(release(source) + " " + rule.finding(), () -> {
                 assertThat(found).contains(rule.finding());
                 for (String probe : rule.probes()) {

@@ -5,6 +5,8 @@ import dev.rookery.sql.lex.TokenType;
 import dev.rookery.transfer.sql.Account;
 import dev.rookery.transfer.sql.ObjectKind;
 import dev.rookery.transfer.sql.Tokens;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** What stands before the body of a view or stored program. */
@@ -69,6 +71,24 @@ final class Headers {
             return sql.replace(status, status + 1, "DISABLE");
         }
         return sql.is(status, "DISABLE", "ON") ? sql.replace(status, status + 3, "DISABLE") : sql;
+    }
+
+    /** A server drops an event at once if its time is over, and one that was disabled or never ran may be that old. */
+    static Tokens keepLapsedEvent(Tokens sql, Site site) {
+        int completion = site.is(ObjectKind.EVENT) ? sql.find(0, "ON", "COMPLETION") : -1;
+        // In the event's own time zone, which may be a day from this one.
+        String soon = LocalDate.now(ZoneOffset.UTC).plusDays(2).toString();
+        boolean lapses = sql.is(completion, "ON", "COMPLETION", "NOT")
+                && (sql.is(completion - 2, "AT") || sql.is(completion - 2, "ENDS"))
+                && sql.name(completion - 1).compareTo(soon) < 0;
+        if (!lapses) {
+            return sql;
+        }
+        site.signOff(
+                Feature.EVENTS,
+                "Its schedule ends at " + sql.name(completion - 1) + ", and MariaDB creates no event that is over.",
+                "ON COMPLETION PRESERVE");
+        return sql.replace(completion + 2, completion + 3, "");
     }
 
     private static @Nullable Account definerAt(Tokens sql, int at) {

@@ -33,8 +33,12 @@ final class Rules {
             token(Functions::regexpReplace));
     private static final List<Rule> OF_CODE =
             List.of(Headers::definer, token(Functions::shadowed), token(Operators::forShare));
-    private static final List<Rule> OF_PROGRAMS =
-            List.of(Headers::disableEvent, new ReservedWords(), new RowAlias(), token(Operators::dynamicSql));
+    private static final List<Rule> OF_PROGRAMS = List.of(
+            Headers::disableEvent,
+            Headers::keepLapsedEvent,
+            new ReservedWords(),
+            new RowAlias(),
+            token(Operators::dynamicSql));
 
     private Rules() {}
 
