@@ -2,6 +2,8 @@
 rem Runs Rookery from a release. Standard output may be carrying MCP, so all else goes to standard error.
 setlocal DisableDelayedExpansion
 for %%i in ("%~dp0..") do set "rookery_root=%%~fi"
+rem Else a java.bat in the working folder would come before the PATH.
+set "NoDefaultCurrentDirectoryInExePath=1"
 set "rookery_java=java"
 if defined JAVA_HOME set "rookery_java=%JAVA_HOME%\bin\java.exe"
 

@@ -165,6 +165,13 @@ class InstallTest {
         assertThat(prefix.resolve("bin")).isEmptyDirectory();
         assertThat(prefix.resolve("share/rookery/versions")).isEmptyDirectory();
 
+        Path unpacked = Files.createDirectories(folder.resolve("unpacked/bin")).getParent();
+        Files.createFile(unpacked.resolve("VERSION"));
+        Files.createFile(unpacked.resolve("bin/rookery"));
+        assertThat(finish(command(INSTALL, "--prefix=" + unpacked.resolve("local"), unpacked))
+                        .err())
+                .contains("lies inside the source");
+
         Path foreign = Files.writeString(prefix.resolve("bin/rookery"), "mine");
         assertThat(finish(command(INSTALL, "--prefix=" + prefix, dist.resolve(NAME + ".tar.gz")))
                         .err())

@@ -108,6 +108,31 @@ class PluginsTest {
         assertThat(installs).hasContent("file:///somewhere");
     }
 
+    @Test
+    void aCopiedLauncherRunsNothingOfTheUsersAndReadsATildeAsTheHome() throws IOException {
+        Path launch = Files.copy(
+                DEV.resolve("scripts/launch"),
+                Files.createDirectories(folder.resolve(".hermes/plugins/rookery-dev/scripts"))
+                        .resolve("launch"));
+        Files.createDirectories(folder.resolve("deploy/plugins"));
+        script(folder.resolve("scripts/release"), "exit 1");
+        Map<String, Object> variables = new HashMap<>(Map.of(
+                "HOME", folder,
+                "PATH", "/usr/bin:/bin",
+                "ROOKERY_BIN", "",
+                "ROOKERY_PREFIX", "~/tools",
+                "ROOKERY_SOURCE", ""));
+        assertThat(finish(with(variables, command(launch))).err()).contains("set ROOKERY_SOURCE");
+
+        variables.put("ROOKERY_SOURCE", "file:///somewhere");
+        Path share = Files.createDirectories(folder.resolve("tools/share/rookery"));
+        Files.createFile(share.resolve("install.lock"));
+        assertThat(finish(with(variables, command(launch))).err()).contains("cannot take");
+
+        rookery(share.resolve("current/bin/rookery"), "local", "10.0.0");
+        assertThat(output(with(variables, command(launch)))).startsWith("local");
+    }
+
     private static Path rookery(Path file, String label, String version) throws IOException {
         return script(file, "[ \"$1\" = --version ] && echo rookery %s || echo \"%s $1|$2\"".formatted(version, label));
     }
