@@ -13,7 +13,6 @@ import dev.rookery.contracts.tool.Doc;
 import dev.rookery.contracts.tool.Range;
 import dev.rookery.contracts.tool.Tool;
 import dev.rookery.db.connection.Databases;
-import dev.rookery.db.connection.Lease;
 import dev.rookery.db.connection.Purpose;
 import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.JsonItems;
@@ -259,19 +258,22 @@ final class BrowseTools {
     }
 
     private PlainText export(ExportSchema call, CallContext context) {
-        String schema =
-                browse(call.connectionId(), Purpose.browsing(call.database(), call.schemaName()), context, catalog -> {
+        record Found(String schema, DatabaseKind kind) {}
+        Found found = databases.use(
+                call.connectionId(),
+                Purpose.browsing(call.database(), call.schemaName()),
+                context,
+                TIMEOUT,
+                lease -> lease.browse(catalog -> {
                     String name = QualifiedName.schema(call.schemaName(), catalog);
                     requireSchema(catalog, name);
-                    return name;
-                });
+                    return new Found(name, lease.kind());
+                }));
         // MariaDB and PostgreSQL print names without their schema only from inside it.
-        DatabaseKind kind = databases.use(
-                call.connectionId(), Purpose.browsing(call.database(), schema), context, TIMEOUT, Lease::kind);
-        boolean fromInside = kind == DatabaseKind.MARIADB || kind == DatabaseKind.POSTGRESQL;
-        Purpose purpose =
-                fromInside ? Purpose.reading(call.database(), schema) : Purpose.browsing(call.database(), schema);
-        String script = browse(call.connectionId(), purpose, context, catalog -> catalog.export(schema));
+        Purpose purpose = found.kind() == DatabaseKind.MARIADB || found.kind() == DatabaseKind.POSTGRESQL
+                ? Purpose.reading(call.database(), found.schema())
+                : Purpose.browsing(call.database(), found.schema());
+        String script = browse(call.connectionId(), purpose, context, catalog -> catalog.export(found.schema()));
         if (script.getBytes(UTF_8).length > limits.get().bytesWithLimit()) {
             throw new RookeryException(
                     ErrorCode.LIMIT_REACHED,

@@ -69,6 +69,11 @@ public final class StatementFailure {
                 cause);
     }
 
+    /** For an engine that takes no writes on any connection. */
+    public static RookeryException notARead(String why, String advice) {
+        return new RookeryException(ErrorCode.READ_ONLY, "The connection is read-only. " + why, advice);
+    }
+
     public static RookeryException unsupported(String problem, String advice) {
         return new RookeryException(ErrorCode.UNSUPPORTED, problem, advice);
     }

@@ -1,7 +1,6 @@
 package dev.rookery.engines.mongo;
 
-import dev.rookery.contracts.ErrorCode;
-import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.StatementFailure;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,7 +22,7 @@ final class MongoGuard {
     static void checkOperators(JsonNode node) {
         for (String name : node.propertyNames()) {
             if (REFUSED.contains(name)) {
-                throw refusal(
+                throw StatementFailure.notARead(
                         name + " writes, waits or runs JavaScript.", "Leave it out; $expr can replace most scripts.");
             }
         }
@@ -34,7 +33,7 @@ final class MongoGuard {
     static void checkStages(JsonNode pipeline) {
         for (JsonNode stage : pipeline) {
             if (!stage.isObject() || stage.size() != 1 || !STAGES.containsAll(stage.propertyNames())) {
-                throw refusal(
+                throw StatementFailure.notARead(
                         "%.200s is not one stage that reads."
                                 .formatted(stage.isObject() ? stage.propertyNames() : stage.getNodeType()),
                         "Each stage is an object with one of these keys: " + String.join(" ", STAGES));
@@ -43,9 +42,5 @@ final class MongoGuard {
             checkStages(stage.at("/$lookup/pipeline"));
             checkStages(stage.at("/$unionWith/pipeline"));
         }
-    }
-
-    private static RookeryException refusal(String why, String advice) {
-        return new RookeryException(ErrorCode.READ_ONLY, "The connection is read-only. " + why, advice);
     }
 }

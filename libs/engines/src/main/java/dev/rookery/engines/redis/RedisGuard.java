@@ -2,6 +2,7 @@ package dev.rookery.engines.redis;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.StatementFailure;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -40,14 +41,10 @@ final class RedisGuard {
             throw new RookeryException(
                     ErrorCode.INVALID_ARGUMENT, "`command` holds more than one word.", "Put the rest into args.");
         }
-        throw refusal(
+        throw StatementFailure.notARead(
                 "%.64s is not among the commands that only read and never block.".formatted(name.replace('|', ' ')),
                 command.equals("KEYS")
                         ? "Use SCAN, or db.list_objects with a pattern."
                         : "Use one such as GET, HGETALL, LRANGE, ZRANGE, XRANGE or SCAN.");
-    }
-
-    static RookeryException refusal(String why, String advice) {
-        return new RookeryException(ErrorCode.READ_ONLY, "The connection is read-only. " + why, advice);
     }
 }

@@ -138,7 +138,7 @@ public final class RedisSession implements KeySession {
         if (flags.isEmpty()
                 || flags.contains("write")
                 || !(flags.contains("readonly") || RedisGuard.KEYLESS.contains(name))) {
-            throw RedisGuard.refusal(
+            throw StatementFailure.notARead(
                     "The server does not know " + name + " as a command that only reads.", "Use another command.");
         }
         confirmedReads.add(name);
@@ -157,7 +157,7 @@ public final class RedisSession implements KeySession {
             if (e.code() != ErrorCode.STATEMENT_FAILED) {
                 throw e;
             }
-            throw RedisGuard.refusal(
+            throw StatementFailure.notARead(
                     "The server cannot be asked whether the command only reads: "
                             + e.failure().problem(),
                     "Grant the account +command|info.");

@@ -62,8 +62,4 @@ public record Expected(List<String> others, List<String> keywords, Set<NodeKind>
     public List<String> descriptions() {
         return Stream.concat(others.stream(), keywords.stream()).toList();
     }
-
-    public boolean allowsName() {
-        return others.contains(IDENTIFIER);
-    }
 }
