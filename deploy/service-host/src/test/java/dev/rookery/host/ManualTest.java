@@ -7,6 +7,7 @@ import dev.rookery.contracts.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,6 +16,24 @@ class ManualTest {
     void everyErrorCodeIsExplained() throws IOException {
         String page = Files.readString(ROOT.resolve("docs/errors.md"));
         assertThat(ErrorCode.values()).allSatisfy(code -> assertThat(page).contains("| `" + code + "` |"));
+    }
+
+    @Test
+    void theReadmeListsEveryPage() throws IOException {
+        String readme = Files.readString(ROOT.resolve("README.md"));
+        assertThat(ROOT.resolve("docs").toFile().list((folder, name) -> name.endsWith(".md")))
+                .isNotEmpty()
+                .allSatisfy(page -> assertThat(readme).contains("(docs/" + page + ")"));
+    }
+
+    @Test
+    void theArchitectureNamesEveryModule() throws IOException {
+        String page = Files.readString(ROOT.resolve("docs/architecture.md"));
+        assertThat(Pattern.compile("<module>(.+)</module>")
+                        .matcher(Files.readString(ROOT.resolve("pom.xml")))
+                        .results())
+                .isNotEmpty()
+                .allSatisfy(module -> assertThat(page).contains("| `" + module.group(1) + "` |"));
     }
 
     @Test
