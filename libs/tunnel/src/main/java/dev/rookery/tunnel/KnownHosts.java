@@ -19,6 +19,7 @@ import org.apache.sshd.client.config.hosts.KnownHostEntry;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.OpenSshCertificate;
 import org.apache.sshd.common.config.keys.PublicKeyEntryResolver;
+import org.apache.sshd.common.util.SelectorUtils;
 
 /** The keys that known_hosts lists for one host. No setting of the SSH configuration turns the check off. */
 final class KnownHosts {
@@ -69,7 +70,7 @@ final class KnownHosts {
                     "Ask the host's administrator."));
         }
         if (has("", key -> KeyUtils.compareKeys(key, own))
-                || (shown instanceof OpenSshCertificate && has(AUTHORITY, key -> KeyUtils.compareKeys(key, signer)))) {
+                || (isCertifiedForThisHost(shown) && has(AUTHORITY, key -> KeyUtils.compareKeys(key, signer)))) {
             return Optional.empty();
         }
         Optional<Listed> other =
@@ -93,6 +94,13 @@ final class KnownHosts {
                                 new NewHostKey(name, fingerprint, own, file.orElseThrow()))
                         : new RookeryException(
                                 ErrorCode.CONNECTION_FAILED, problem, "Give it a UserKnownHostsFile that is a file."));
+    }
+
+    /** The library checks a certificate against the address that it dialled, which behind a jump host is 127.0.0.1. */
+    private boolean isCertifiedForThisHost(PublicKey shown) {
+        String host = requireNonNullElse(hop.hostKeyAlias(), hop.host());
+        return shown instanceof OpenSshCertificate certificate
+                && certificate.getPrincipals().stream().anyMatch(named -> SelectorUtils.match(named, host, false));
     }
 
     private boolean has(String marker, Predicate<PublicKey> test) {

@@ -16,11 +16,16 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.security.PublicKey;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.sshd.common.config.keys.PublicKeyEntry;
+import org.apache.sshd.common.config.keys.PublicKeyEntryResolver;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -68,6 +73,24 @@ class RouteTest {
         echo.close();
         agent.close();
         ssh.close();
+    }
+
+    @Test
+    void aHostCertificateCountsOnlyForTheHostsThatItNames() throws Exception {
+        ssh.shell("""
+                cp stranger.pub web.pub; ssh-keygen -q -s ca -h -I web -n 127.0.0.1,web.internal web.pub
+                echo "@cert-authority *.internal $(cat ca.pub)" >authority
+                """);
+        PublicKey shown = PublicKeyEntry.parsePublicKeyEntry(
+                        Files.readString(ssh.file("web-cert.pub")).strip())
+                .resolvePublicKey(null, Map.of(), PublicKeyEntryResolver.FAILING);
+
+        assertThat(List.of("web.internal", "db.internal"))
+                .filteredOn(host -> new KnownHosts(
+                                new Hop(host, 22, "ops", List.of(), false, null, null, List.of(ssh.file("authority"))))
+                        .objection(shown)
+                        .isEmpty())
+                .containsExactly("web.internal");
     }
 
     @ParameterizedTest
