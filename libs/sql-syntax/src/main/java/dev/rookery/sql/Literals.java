@@ -29,6 +29,7 @@ public final class Literals {
     private final byte[] sql;
     private final Dialect dialect;
     private final boolean failed;
+    private final boolean inDoubt;
     private final Lexer lexer;
     private byte[] out;
     private int length;
@@ -42,9 +43,10 @@ public final class Literals {
     private boolean skipping;
     private int skippedDepth;
 
-    private Literals(byte[] sql, Syntax syntax, boolean failed) {
+    private Literals(byte[] sql, Syntax syntax, boolean failed, boolean inDoubt) {
         this.sql = sql;
         this.failed = failed;
+        this.inDoubt = inDoubt;
         dialect = syntax.dialect();
         lexer = Lexer.ofStatement(sql, syntax);
         out = new byte[Math.min(sql.length, 256) + 16];
@@ -52,17 +54,25 @@ public final class Literals {
 
     /** @param failed the statement was refused, so its quotes may not be where its author meant them */
     public static String remove(byte[] utf8Sql, Syntax syntax, boolean failed) {
-        return new Literals(utf8Sql, syntax, failed).rewrite();
+        return new Literals(utf8Sql, syntax, failed, false).rewrite();
     }
 
     /** For a server whose syntax is only like this one. The text ends where dialects may begin to disagree. */
     public static String removeInDoubt(byte[] utf8Sql, Syntax nearest) {
         int end = 0;
-        while (end < utf8Sql.length && utf8Sql[end] != '\\' && utf8Sql[end] != '#') {
+        while (end < utf8Sql.length && utf8Sql[end] != '\\' && utf8Sql[end] != '#' && !isTripleQuote(utf8Sql, end)) {
             end++;
         }
-        String bare = remove(Arrays.copyOf(utf8Sql, end), nearest, true);
+        String bare = new Literals(Arrays.copyOf(utf8Sql, end), nearest, true, true).rewrite();
         return end == utf8Sql.length || bare.endsWith("…") ? bare : bare + " …";
+    }
+
+    /** In BigQuery it opens a string in which one quote stands for itself. */
+    private static boolean isTripleQuote(byte[] sql, int at) {
+        return (sql[at] == '"' || sql[at] == '\'')
+                && at + 2 < sql.length
+                && sql[at + 1] == sql[at]
+                && sql[at + 2] == sql[at];
     }
 
     private String rewrite() {
@@ -160,7 +170,8 @@ public final class Literals {
                 && at(lexer.start()) == '"'
                 && previous != TokenType.DOT
                 && at(lexer.end()) != '.'
-                && !isAny(BEFORE_NAME, previousStart, previousEnd);
+                // Where "x" is a string, it follows these words too, as in TRIM(LEADING FROM "x").
+                && (inDoubt || !isAny(BEFORE_NAME, previousStart, previousEnd));
     }
 
     private boolean isCurlyQuote(int start) {

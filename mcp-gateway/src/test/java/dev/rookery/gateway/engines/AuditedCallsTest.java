@@ -6,6 +6,7 @@ import dev.rookery.access.Home;
 import dev.rookery.contracts.Json;
 import dev.rookery.gateway.audit.AuditEntry;
 import dev.rookery.gateway.audit.AuditReader;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,21 @@ class AuditedCallsTest {
         }
         Engine.gateway().call("db.connect", "uri", "app:planted@127.0.0.1:1").error();
         assertThat(lastLogged().outcome()).isEqualTo("connection_not_allowed");
+    }
+
+    @Test
+    void behindRedashAnyQuoteMayOpenAString() throws IOException {
+        String start = "SELECT a FROM \"s\".\"exact\" WHERE b ";
+        try (FakeRedash redash = new FakeRedash();
+                Engine.Link link = Engine.connect(
+                        "redash://127.0.0.1:%d?data_source_id=3&path=org".formatted(redash.port()), true)) {
+            link.call("db.execute_sql", "sql", start + "IS DISTINCT FROM \"planted\"");
+            assertThat(lastLogged().statement()).isEqualTo(start + "IS DISTINCT FROM ?");
+            for (String quote : List.of("'", "\"")) {
+                link.call("db.execute_sql", "sql", start + "= ~~~it is ~ planted ~ now~~~".replace("~", quote));
+                assertThat(lastLogged().statement()).isEqualTo(start + "= …");
+            }
+        }
     }
 
     @Test
