@@ -58,7 +58,12 @@ class CredentialsTest {
             TestingRookery withMaster = bare.withVariable("ROOKERY_MASTER_PASSWORD", MASTER);
             TestingRookery withBoth =
                     withMaster.withVariable("SSH_AUTH_SOCK", ssh.file("agent").toString());
-            String schema = Workbench.shop();
+            String schema = "guarded";
+            // At the rate below it takes over a second, so the kill comes in the middle.
+            SOURCE.execute(
+                    "CREATE DATABASE guarded",
+                    "CREATE TABLE guarded.t (id INT PRIMARY KEY, pad TEXT)",
+                    "INSERT INTO guarded.t SELECT seq, REPEAT(MD5(seq), 30) FROM guarded.seq_1_to_600");
 
             try (StdioClient caller = withBoth.stdio();
                     StdioClient stranger = bare.stdio()) {
@@ -71,7 +76,7 @@ class CredentialsTest {
                                 "schemas",
                                 List.of(schema),
                                 "options",
-                                Map.of("bytesPerChunk", "128k", "maxRate", "1M"))
+                                Map.of("bytesPerChunk", "128k", "maxRate", "400k", "threads", 1))
                         .ok()
                         .get("task_id")
                         .asString();
@@ -108,7 +113,7 @@ class CredentialsTest {
     private static JsonNode awaitTask(StdioClient client, String id, String text) {
         JsonNode task = await().atMost(Duration.ofMinutes(2))
                 .pollInSameThread()
-                .pollInterval(Duration.ofMillis(30))
+                .pollInterval(Duration.ofMillis(100))
                 .until(
                         () -> client.call("util_get_task", "task_id", id).ok(),
                         state -> state.toString().contains(text)
