@@ -12,6 +12,7 @@ import dev.rookery.access.profile.ProfileEditor;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.access.profile.TeamFile;
 import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.access.uri.RedashUri;
 import dev.rookery.access.uri.TypedUri;
 import dev.rookery.contracts.Json;
@@ -76,6 +77,9 @@ final class ConnectionsCommand {
         private ProfileFlags flags;
 
         @Mixin
+        private SshFlags ssh;
+
+        @Mixin
         private PasswordFlags passwords;
 
         @Override
@@ -90,14 +94,15 @@ final class ConnectionsCommand {
             Usage.requireProfileName(name);
             TypedUri typed =
                     dataSource == null ? TypedUri.parse(uri) : new TypedUri(RedashUri.of(uri, dataSource), null);
-            ConnectionUri target = flags.applyTo(typed.uri());
+            ConnectionUri target = ssh.applyTo(typed.uri());
             ProfileEditor editor = new ProfileEditor(home);
             Optional<String> clash = editor.clash(requireNonNull(name), target);
             Usage.require(
                     clash.isEmpty(),
                     "Nothing was stored: " + clash.orElse(""),
                     "Change that one with `rookery connections edit`.");
-            ProfileEditor.Edit edit = flags.edit(name, target, setup);
+            ProfileEditor.Edit edit =
+                    flags.safeguards(Optional.empty(), target, out()::println).edit(name, target);
             Secret password = passwords.read(new TypedUri(target, typed.password()));
             setup.store(target, password, !flags.noVerify, () -> editor.add(edit.withLogin(target, password)));
         }
@@ -125,8 +130,16 @@ final class ConnectionsCommand {
         @Option(names = "--askPassword", description = "Asks for a new password or API key.")
         private boolean askPassword;
 
+        @Option(
+                names = "--keepPassword",
+                description = "Lets the stored password go to a new host, tunnel or TLS setting.")
+        private boolean keepPassword;
+
         @Mixin
         private ProfileFlags flags;
+
+        @Mixin
+        private SshFlags ssh;
 
         @Mixin
         private PasswordFlags passwords;
@@ -138,15 +151,32 @@ final class ConnectionsCommand {
             Usage.requireProfileName(name);
             TypedUri typed = uri == null ? new TypedUri(old.uri(), null) : TypedUri.parse(uri);
             ConnectionUri target = target(old.uri(), typed.uri());
+            ProfileEditor editor = new ProfileEditor(home);
+            Optional<String> twin = target.equals(old.uri()) ? Optional.empty() : editor.clash(target);
+            Usage.require(
+                    twin.isEmpty(),
+                    "Nothing was stored: " + twin.orElse(""),
+                    "Change that one with `rookery connections edit`.");
             Setup setup = new Setup(home, out(), passwords.terminal());
             boolean newPassword = askPassword || passwords.anyGiven() || typed.password() != null;
-            ProfileEditor.Edit edit = flags.edit(requireNonNullElse(name, old.name()), old.uri(), setup)
+            Usage.require(
+                    !(newPassword && keepPassword),
+                    "--keepPassword and a new password rule each other out.",
+                    "Give one.");
+            if (!newPassword && !keepPassword && passwordWouldMove(old, target, setup, profiles)) {
+                Usage.require(
+                        passwords.terminal().isPresent(),
+                        "The stored password is for another host, tunnel or TLS setting, so it was not sent.",
+                        "Give the password with --passwordStdin or --passwordEnv=NAME, or pass --keepPassword.");
+                newPassword = true;
+            }
+            ProfileEditor.Edit edit = flags.safeguards(Optional.of(old), target, out()::println)
+                    .edit(requireNonNullElse(name, old.name()), target)
                     .withLogin(target, newPassword ? passwords.readAnew(new TypedUri(target, typed.password())) : null);
             Usage.require(
                     !edit.equals(new ProfileEditor.Edit(old.name(), old.uri(), null, null, null, null)),
                     "No change was named.",
                     "See `rookery connections edit --help`.");
-            ProfileEditor editor = new ProfileEditor(home);
             if (edit.password() == null && (flags.noVerify || target.equals(old.uri()))) {
                 setup.report(editor.change(old.name(), edit));
                 return;
@@ -156,11 +186,24 @@ final class ConnectionsCommand {
             setup.store(target, password, !flags.noVerify, () -> editor.change(old.name(), edit));
         }
 
+        private static boolean passwordWouldMove(
+                Profile old, ConnectionUri target, Setup setup, ProfileStore profiles) {
+            if (old.sealedPassword() == null || target.kind() == DatabaseKind.SQLITE || target.sameWayAs(old.uri())) {
+                return false;
+            }
+            setup.unlock();
+            return !profiles.password(old).equals(Secret.EMPTY);
+        }
+
         private ConnectionUri target(ConnectionUri old, ConnectionUri typed) {
+            Usage.require(
+                    dbUser == null || typed.kind() != DatabaseKind.SQLITE,
+                    "SQLite has no users.",
+                    "Leave --dbUser out.");
             ConnectionUri way = noSsh
                     ? typed.withoutTunnel()
                     : old.tunnelled() && !typed.tunnelled() ? typed.throughTunnel(old.sshOptions()) : typed;
-            return flags.applyTo(dbUser == null ? way : way.withUser(dbUser));
+            return ssh.applyTo(dbUser == null ? way : way.withUser(dbUser));
         }
     }
 

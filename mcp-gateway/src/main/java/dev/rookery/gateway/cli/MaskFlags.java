@@ -1,9 +1,8 @@
 package dev.rookery.gateway.cli;
 
-import dev.rookery.access.profile.Environment;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rookery.access.profile.MaskRules;
-import dev.rookery.access.profile.ProfileChange;
-import dev.rookery.access.profile.ProfileStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,39 +19,47 @@ final class MaskFlags {
             description = "Protects these columns, such as email,users.name,*token*. Also: default, none.")
     private @Nullable String rules;
 
-    @Option(names = "--maskStrict", description = "With --mask: a protected column may not be compared with a value.")
-    private boolean strict;
+    @Option(
+            names = "--maskStrict",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "true|false",
+            description = "A protected column may not be compared with a value.")
+    private @Nullable Boolean strict;
 
     boolean anyGiven() {
-        return rules != null || strict;
+        return rules != null || strict != null;
     }
 
-    /** Rules on a development connection would do nothing, so unless it is for staging it becomes one for production. */
-    ProfileChange appliedTo(ProfileChange change, ProfileStore store, Consumer<String> warn) {
-        Usage.require(rules != null || !strict, "--maskStrict goes with --mask.", "Add --mask.");
-        if (rules == null) {
-            return change;
+    /** Null if the flags leave the stored ones alone. */
+    @Nullable
+    MaskRules rules(MaskRules stored, Consumer<String> warn) {
+        if (rules != null) {
+            return read(rules, stored, warn).withStrict(requireNonNullElse(strict, stored.strict()));
         }
+        Usage.require(strict == null || !stored.isEmpty(), "--maskStrict goes with --mask.", "Add --mask.");
+        return strict == null ? null : stored.withStrict(strict);
+    }
+
+    /** A typed list, which takes the place of the stored one. */
+    static MaskRules read(String rules, MaskRules stored, Consumer<String> warn) {
         List<String> entries = new ArrayList<>();
         for (String entry : rules.equals("none") ? new String[0] : rules.split(",", -1)) {
             if (entry.strip().equals("default")) {
-                entries.addAll(MaskRules.DEFAULT.columns());
-                entries.addAll(MaskRules.DEFAULT.patterns());
+                entries.addAll(MaskRules.DEFAULT.entries());
             } else {
                 entries.add(entry);
             }
         }
-        MaskRules mask = MaskRules.of(entries, strict);
+        MaskRules mask = MaskRules.of(entries, stored.strict());
         Usage.require(
                 rules.equals("none") || !mask.isEmpty(), "--mask names no column.", "Name one, or pass --mask=none.");
-        Usage.require(
-                mask.isEmpty() || change.env() != Environment.DEVELOPMENT,
-                "A development connection is never masked.",
-                "Pass --env=staging or --env=production, or leave --mask out.");
         MaskRules.warnings(entries).forEach(warn);
-        boolean staging = store.allowList().profiles().stream()
-                .anyMatch(stored -> stored.uri().equals(change.uri()) && stored.env() == Environment.STAGING);
-        Environment env = change.env() != null || mask.isEmpty() || staging ? change.env() : Environment.PRODUCTION;
-        return new ProfileChange(change.uri(), change.password(), change.name(), env, change.readOnly(), mask);
+        List<String> dropped = new ArrayList<>(stored.entries());
+        dropped.removeAll(mask.entries());
+        if (!dropped.isEmpty()) {
+            warn.accept("The new mask rules leave out " + String.join(", ", dropped));
+        }
+        return mask;
     }
 }

@@ -63,6 +63,12 @@ record MasterPassword(Home home, Optional<Terminal> terminal) {
         if (piped.isEmpty()) {
             save(chosen, terminal.orElseThrow());
         }
+        if (fromVariable().filter(old -> !old.equals(chosen)).isPresent()) {
+            out.println(Credentials.MASTER_PASSWORD + " holds another password. Change it wherever it is set");
+        } else if (piped.isPresent()) {
+            out.println("It was not saved in the OS credential store. The server needs " + Credentials.MASTER_PASSWORD
+                    + ", or `rookery unlock` at a terminal");
+        }
     }
 
     void remove(PrintWriter out) {

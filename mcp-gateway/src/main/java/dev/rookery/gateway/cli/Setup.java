@@ -19,11 +19,13 @@ import dev.rookery.engines.Engines;
 import dev.rookery.tunnel.NewHostKey;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The steps of {@code rookery setup}, for its flags and its menu alike. Each reports what it did. */
 final class Setup {
@@ -87,8 +89,11 @@ final class Setup {
         new MasterPassword(home, terminal).unlock();
     }
 
-    ProfileChange masked(ProfileChange change, MaskFlags flags) {
-        return flags.appliedTo(change, profiles, out::println);
+    /** The profile that storing this URI would update. */
+    Optional<Profile> stored(ConnectionUri uri, @Nullable String name) {
+        return profiles.allowList().profiles().stream()
+                .filter(profile -> profile.uri().equals(uri))
+                .min(Comparator.comparing(profile -> !profile.name().equals(name)));
     }
 
     void addConnection(ProfileChange change, boolean verify) {

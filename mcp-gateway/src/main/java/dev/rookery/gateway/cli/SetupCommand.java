@@ -1,7 +1,6 @@
 package dev.rookery.gateway.cli;
 
 import dev.rookery.access.Home;
-import dev.rookery.access.profile.Environment;
 import dev.rookery.access.profile.ProfileChange;
 import dev.rookery.access.uri.TypedUri;
 import java.io.PrintWriter;
@@ -30,22 +29,8 @@ final class SetupCommand implements Runnable {
     @Option(names = "--connectionName", paramLabel = "NAME", description = "Its name. Default: its URI.")
     private @Nullable String name;
 
-    @Option(names = "--env", paramLabel = "ENV", description = "development (default), staging or production.")
-    private @Nullable Environment env;
-
-    @Option(
-            names = "--readOnly",
-            arity = "0..1",
-            fallbackValue = "true",
-            paramLabel = "true|false",
-            description = "Refuses writes. Default: true in production and for SQLite.")
-    private @Nullable Boolean readOnly;
-
     @Mixin
-    private MaskFlags masks;
-
-    @Option(names = "--noVerify", description = "Skips the test login.")
-    private boolean noVerify;
+    private ProfileFlags flags;
 
     @Mixin
     private PasswordFlags passwords;
@@ -132,17 +117,10 @@ final class SetupCommand implements Runnable {
     }
 
     private void checkFlags() {
-
         Usage.require(show || !json || users.printsKeys(), "--json goes with --show.", "Add --show.");
         Usage.require(!show || !changesSomething(), "--show cannot go with changes.", "Run them one after the other.");
         Usage.require(
-                connection != null
-                        || (name == null
-                                && env == null
-                                && readOnly == null
-                                && !noVerify
-                                && !masks.anyGiven()
-                                && !passwords.anyGiven()),
+                connection != null || (name == null && !flags.anyGiven() && !passwords.anyGiven()),
                 "--connectionName, --env, --readOnly, --mask, --noVerify and the password flags go with --addConnection.",
                 "Add it; an existing connection is updated.");
         Usage.requireProfileName(name);
@@ -155,10 +133,14 @@ final class SetupCommand implements Runnable {
         TypedUri typed = connection == null ? null : TypedUri.parse(connection);
         ProfileChange change = typed == null
                 ? null
-                : setup.masked(new ProfileChange(typed.uri(), passwords.read(typed), name, env, readOnly), masks);
+                : flags.safeguards(
+                                setup.stored(typed.uri(), name),
+                                typed.uri(),
+                                spec.commandLine().getOut()::println)
+                        .change(typed.uri(), passwords.read(typed), name);
         connectionsToDelete.forEach(setup::deleteConnection);
         if (change != null) {
-            setup.addConnection(change, !noVerify);
+            setup.addConnection(change, !flags.noVerify);
         }
         pathsToDelete.forEach(setup::deletePath);
         pathsToAdd.forEach(setup::addPath);

@@ -2,13 +2,16 @@ package dev.rookery.gateway.cli;
 
 import dev.rookery.access.Secret;
 import dev.rookery.access.profile.Environment;
-import dev.rookery.access.profile.ProfileChange;
+import dev.rookery.access.profile.MaskRules;
+import dev.rookery.access.profile.Profile;
 import dev.rookery.access.uri.TypedUri;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code rookery setup} without flags. A failed step is reported, and the menu goes on. */
 final class SetupMenu {
@@ -60,18 +63,37 @@ final class SetupMenu {
         Secret password = typed.password() != null
                 ? typed.password()
                 : Setup.needsPassword(typed.uri()) ? terminal.password(typed.uri()) : Secret.EMPTY;
-        String name = terminal.ask("Name (Enter for the default)");
-        String env = terminal.ask("Environment: development, staging or production (Enter for the default)");
-        String readOnly = terminal.ask("Read-only? y or n (Enter for the default)");
-        Usage.require(readOnly.matches("(?i)|y|yes|n|no"), "That is neither y nor n.", "Nothing was stored.");
+        String name = answer("Name").orElse(null);
+        Environment env = answer("Environment: development, staging or production")
+                .map(SetupMenu::environment)
+                .orElse(null);
+        Boolean readOnly = answer("Read-only? y or n").map(SetupMenu::isYes).orElse(null);
+        Usage.requireProfileName(name);
+        Optional<Profile> stored = setup.stored(typed.uri(), name);
+        Environment inForce = env != null ? env : stored.map(Profile::env).orElse(Environment.DEVELOPMENT);
+        MaskRules rules = stored.map(Profile::mask).orElse(MaskRules.NONE);
+        MaskRules mask = inForce != Environment.DEVELOPMENT && rules.isEmpty() ? offerMasking(rules) : null;
         setup.addConnection(
-                new ProfileChange(
-                        typed.uri(),
-                        password,
-                        name.isEmpty() ? null : name,
-                        env.isEmpty() ? null : environment(env),
-                        readOnly.isEmpty() ? null : readOnly.matches("(?i)y.*")),
+                new Safeguards(env, readOnly, mask).over(stored, typed.uri()).change(typed.uri(), password, name),
                 true);
+    }
+
+    private @Nullable MaskRules offerMasking(MaskRules stored) {
+        out.println("The default mask rules are " + String.join(", ", MaskRules.DEFAULT.entries()));
+        String typed = answer("Mask them? y, n, or a list such as default,iban").orElse("y");
+        if (typed.matches("(?i)n|no|none")) {
+            return null;
+        }
+        return MaskFlags.read(typed.matches("(?i)y|yes") ? "default" : typed, stored, out::println);
+    }
+
+    private Optional<String> answer(String question) {
+        return Optional.of(terminal.ask(question + " (Enter for the default)")).filter(typed -> !typed.isEmpty());
+    }
+
+    private static boolean isYes(String typed) {
+        Usage.require(typed.matches("(?i)y|yes|n|no"), "That is neither y nor n.", "Nothing was stored.");
+        return typed.matches("(?i)y.*");
     }
 
     private static Environment environment(String typed) {

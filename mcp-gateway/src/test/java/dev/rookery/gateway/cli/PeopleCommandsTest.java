@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.Secret;
+import dev.rookery.access.profile.MaskRules;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileChange;
 import dev.rookery.access.profile.ProfileStore;
@@ -26,11 +27,15 @@ import org.junit.jupiter.api.io.TempDir;
 class PeopleCommandsTest {
     private static final TestingServer SERVER = TestingServer.shared(TestingServer.Vendor.MARIADB);
     private static final String URI = SERVER.uri() + "/people";
+    private static final String PASSWORD = "--password=" + TestingServer.PASSWORD;
 
     @TempDir
     Path folder;
 
+    /** For what needs a terminal or standard input. */
     private TestingRookery rookery;
+
+    private InProcess piped;
     private ProfileStore profiles;
 
     @BeforeAll
@@ -44,46 +49,51 @@ class PeopleCommandsTest {
 
     @BeforeEach
     void emptyHome() {
-        rookery = TestingRookery.in(folder.resolve("home"))
-                .withVariable("HOME", folder.toString())
-                .withVariable("PW", TestingServer.PASSWORD);
+        rookery = TestingRookery.in(folder.resolve("home")).withVariable("HOME", folder.toString());
+        piped = new InProcess(new Home(rookery.home()));
         profiles = new ProfileStore(new Home(rookery.home()));
     }
 
     @Test
     void aTunnelledProfileIsAddedEditedAndShared() throws IOException {
         try (TestingSsh ssh = new TestingSsh()) {
-            Files.copy(
-                    ssh.config("config", "UserKnownHostsFile ~/.ssh/known_hosts"),
-                    Files.createDirectory(folder.resolve(".ssh")).resolve("config"));
+            Path config = ssh.config("config", "UserKnownHostsFile " + folder.resolve(".ssh/known_hosts"));
             List<String> add = List.of(
                     "connections",
                     "add",
                     "shop",
-                    URI,
+                    URI.replace("://", "+ssh://") + "?ssh-config-file=" + config,
                     "--ssh-host=bastion",
                     "--sshKey=" + ssh.file("ed25519"),
-                    "--passwordEnv=PW");
-            assertThat(rookery.run(add.toArray(String[]::new)).err()).contains("is unknown", "Nothing was stored");
+                    PASSWORD);
+            assertThat(piped.run(add.toArray(String[]::new)).err()).contains("is unknown", "Nothing was stored");
 
             assertThat(AtTerminal.succeed(rookery, add, answer("gave you: ", "yes")))
                     .contains("SHA256:", "Stored shop");
 
             assertThat(ssh.forwardsTo(SERVER.port())).isPositive();
         }
-        assertThat(rookery.run("connections", "edit", "shop", "--noSsh", "--dbUser=nobody")
+        assertThat(piped.run("connections", "edit", "shop", "--noSsh", "--keepPassword", "--dbUser=nobody")
                         .err())
                 .contains("Access denied");
-        rookery.succeed("connections", "edit", "shop", "--noSsh", "--name=main", "--env=staging", "--readOnly");
-        assertThat(rookery.succeed("connections", "list", "--format=csv").lines())
+        piped.succeed(
+                "connections",
+                "edit",
+                "shop",
+                "--noSsh",
+                "--keepPassword",
+                "--name=main",
+                "--env=staging",
+                "--readOnly");
+        assertThat(piped.succeed("connections", "list", "--format=csv").lines())
                 .containsExactly(
                         "name,env,engine,uri,read_only,masked,tunnelled",
                         "main,staging,mariadb," + URI + ",true,false,false");
-        Path team = Files.writeString(folder.resolve("team.yaml"), rookery.succeed("connections", "export"));
+        Path team = Files.writeString(folder.resolve("team.yaml"), piped.succeed("connections", "export"));
         assertThat(team).content().doesNotContain("password", "enc:");
 
         Profile before = profiles.allowList().find("main");
-        rookery.succeed("connections", "remove", "main");
+        piped.succeed("connections", "remove", "main");
         Files.writeString(team, Files.readString(team) + "- {name: broken}\n- {name: other, url: 'sqlite:///a.db'}\n");
         String screen = AtTerminal.succeed(
                 rookery,
@@ -95,30 +105,63 @@ class PeopleCommandsTest {
                 .singleElement()
                 .satisfies(again -> assertThat(profiles.endpoint(again)).isEqualTo(profiles.endpoint(before)));
 
-        TestingRookery.Finished again =
-                rookery.run("connections", "import", "yaml", "--all", "--file", team.toString());
+        TestingRookery.Finished again = piped.run("connections", "import", "yaml", "--all", "--file", team.toString());
         assertThat(again.err()).contains("Skipped main: a profile has that name");
         assertThat(again.out()).contains("Stored other", "production");
     }
 
     @Test
+    void anEditLiftsNoSafeguardThatItDoesNotName() {
+        piped.succeed("connections", "add", "live", URI, "--mask=email,phone", "--maskStrict", PASSWORD, "--noVerify");
+        piped.succeed("connections", "add", "other", URI + "2", PASSWORD, "--noVerify");
+
+        assertThat(piped.succeed("connections", "edit", "live", "--env=staging", "--mask=email"))
+                .contains("leave out phone", "(staging, read-only, masked)");
+        assertThat(profiles.allowList().find("live").mask()).isEqualTo(MaskRules.of(List.of("email"), true));
+        assertThat(piped.run("connections", "edit", "other", "--uri=" + URI).err())
+                .contains("`live` has that URI already");
+
+        assertThat(piped.succeed("connections", "edit", "live", "--maskStrict=false", "--readOnly=false"))
+                .contains("(staging, read-write, masked)");
+        assertThat(profiles.allowList().find("live").mask()).isEqualTo(MaskRules.of(List.of("email"), false));
+    }
+
+    @Test
+    void aStoredPasswordTakesNoOtherWayUnasked() {
+        String secured = URI + "?ssl-mode=REQUIRED";
+        piped.succeed("connections", "add", "live", secured, PASSWORD, "--noVerify");
+        Profile before = profiles.allowList().find("live");
+
+        for (String move :
+                List.of("--uri=" + URI, "--uri=" + secured.replace("127.0.0.1", "localhost"), "--sshHost=127.0.0.1")) {
+            assertThat(piped.run("connections", "edit", "live", move, "--noVerify")
+                            .err())
+                    .contains("it was not sent", "--keepPassword");
+        }
+        assertThat(profiles.allowList().profiles()).containsExactly(before);
+
+        piped.succeed("connections", "edit", "live", "--uri=" + secured.replace("people", "more"), "--noVerify");
+        piped.succeed("connections", "edit", "live", "--uri=" + URI, "--keepPassword");
+    }
+
+    @Test
     void protectedValuesAreClearOnlyWhereAPersonMaySeeThem() throws IOException {
         String sql = "SELECT email AS e FROM users";
-        rookery.succeed("connections", "add", "live", URI, "--mask=email", "--passwordEnv=PW", "--noVerify");
+        piped.succeed("connections", "add", "live", URI, "--mask=email", PASSWORD, "--noVerify");
 
         assertThat(AtTerminal.succeed(rookery, List.of("query", sql))).contains("a***@example.com", "Masked: e");
-        assertThat(rookery.run("query", sql, "--raw"))
-                .matches(piped -> piped.exitCode() == 1 && piped.out().isEmpty());
+        assertThat(piped.run("query", sql, "--raw"))
+                .matches(run -> run.exitCode() == 1 && run.out().isEmpty());
         assertThat(AtTerminal.run(rookery, List.of("query", sql, "--raw"), answer("go on: ", "yes"))
                         .out())
                 .contains("Nothing was run");
         assertThat(AtTerminal.succeed(rookery, List.of("query", sql, "--raw"), answer("go on: ", "live")))
                 .contains("ann@");
 
-        rookery.succeed("connections", "edit", "live", "--env=staging");
+        piped.succeed("connections", "edit", "live", "--env=staging");
         assertThat(AtTerminal.succeed(rookery, List.of("query", sql))).contains("ann@");
         assertThat(AtTerminal.succeed(rookery, List.of("query", sql, "--mask"))).contains("a***@");
-        assertThat(rookery.succeed("query", sql)).contains("a***@");
+        assertThat(piped.succeed("query", sql)).contains("a***@");
     }
 
     @Test
@@ -126,9 +169,9 @@ class PeopleCommandsTest {
         profiles.put(
                 new ProfileChange(ConnectionUri.parse(URI), new Secret(TestingServer.PASSWORD), "main", null, null));
 
-        assertThat(rookery.succeed("tables", "--format=md").lines().skip(2))
+        assertThat(piped.succeed("tables", "--format=md").lines().skip(2))
                 .containsExactly("|users|table|Sign-ups|", "|ids|view||");
-        assertThat(rookery.succeed("query", "SELECT * FROM users WHERE id = ?", "--param=2"))
+        assertThat(piped.succeed("query", "SELECT * FROM users WHERE id = ?", "--param=2"))
                 .isEqualTo("""
                 +----+-------+
                 | id | email |
@@ -137,11 +180,11 @@ class PeopleCommandsTest {
                 +----+-------+
                 """);
         TestingRookery.Finished many =
-                rookery.run("query", "main", "SELECT seq FROM seq_1_to_50000", "--format=csv", "--limit=20000");
+                piped.run("query", "main", "SELECT seq FROM seq_1_to_50000", "--format=csv", "--limit=20000");
         assertThat(many.out().lines()).hasSize(20_001).endsWith("20000");
         assertThat(many.err()).contains("more rows");
         assertThat(Json.MAPPER
-                        .readTree(rookery.succeed("query", "SELECT 1 AS a, NULL AS truncated", "--format=json"))
+                        .readTree(piped.succeed("query", "SELECT 1 AS a, NULL AS truncated", "--format=json"))
                         .at("/result_sets/0/rows"))
                 .hasToString("[{\"a\":1,\"truncated\":null}]");
 

@@ -128,6 +128,7 @@ class SetupCommandTest {
             {"default): ", "main"},
             {"default): ", "staging"},
             {"default): ", "y"},
+            {"default,iban (Enter for the default): ", ""},
             {"Choice: ", "3"},
             {"Folder: ", folder + "/missing"},
             {"Choice: ", "q"}
@@ -136,7 +137,8 @@ class SetupCommandTest {
         String screen = AtTerminal.succeed(rookery, List.of("setup"), dialogue);
 
         assertThat(screen)
-                .contains("main = " + server.uri() + " (staging, read-only)", "not an existing folder")
+                .contains(
+                        "main = " + server.uri() + " (staging, read-only, masked)", "*token*", "not an existing folder")
                 .doesNotContain(TestingServer.PASSWORD);
     }
 

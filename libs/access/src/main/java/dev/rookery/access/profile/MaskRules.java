@@ -50,6 +50,15 @@ public record MaskRules(List<String> columns, List<String> patterns, boolean str
         return warnings;
     }
 
+    /** As {@link #of} takes them. */
+    public List<String> entries() {
+        return Stream.concat(columns.stream(), patterns.stream()).toList();
+    }
+
+    public MaskRules withStrict(boolean on) {
+        return new MaskRules(columns, patterns, on);
+    }
+
     public boolean isEmpty() {
         return columns.isEmpty() && patterns.isEmpty();
     }

@@ -6,7 +6,6 @@ import dev.rookery.access.SecretBox;
 import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.Tag;
@@ -73,11 +72,13 @@ public final class ProfileEditor {
 
     /** Why a new profile must not be stored. A second one for a URI could lift the rules of the first. */
     public Optional<String> clash(String name, ConnectionUri uri) {
-        ProfileFile file = store.read();
-        List<String> twins = file.namesOf(uri);
-        return file.entry(name).isPresent()
-                ? Optional.of("a profile has that name already")
-                : twins.stream().findFirst().map(twin -> "the profile `" + twin + "` has that URI already");
+        return store.read().entry(name).isPresent() ? Optional.of("a profile has that name already") : clash(uri);
+    }
+
+    public Optional<String> clash(ConnectionUri uri) {
+        return store.read().namesOf(uri).stream()
+                .findFirst()
+                .map(twin -> "the profile `" + twin + "` has that URI already");
     }
 
     private Profile apply(YamlMapping entry, Edit edit) {

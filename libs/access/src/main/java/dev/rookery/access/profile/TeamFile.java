@@ -78,8 +78,7 @@ public final class TeamFile {
             entry.remove("env");
             MaskRules own = MaskEntry.read(entry);
             if (own.isEmpty()) {
-                MaskEntry.write(
-                        entry, new MaskRules(MaskRules.DEFAULT.columns(), MaskRules.DEFAULT.patterns(), own.strict()));
+                MaskEntry.write(entry, MaskRules.DEFAULT.withStrict(own.strict()));
             }
         }
         return entry;

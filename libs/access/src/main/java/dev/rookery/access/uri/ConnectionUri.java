@@ -2,6 +2,7 @@ package dev.rookery.access.uri;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -72,6 +73,19 @@ public record ConnectionUri(
         SortedMap<String, String> all = new TreeMap<>(options);
         all.putAll(sshOptions);
         return parse(new ConnectionUri(scheme, user, address, schema, all, true).toString());
+    }
+
+    /** Whether a password sent to either goes to the same server, over the same tunnel and under the same TLS. */
+    public boolean sameWayAs(ConnectionUri other) {
+        return way().equals(other.way());
+    }
+
+    private ConnectionUri way() {
+        SortedMap<String, String> deciding = new TreeMap<>(options);
+        deciding.keySet()
+                .removeAll(List.of(
+                        UriOptions.CONNECT_TIMEOUT, SshOptions.USER, SshOptions.IDENTITY_FILE, RedashUri.DATA_SOURCE));
+        return new ConnectionUri(scheme, "", address, "", deciding, tunnelled);
     }
 
     /** The server as its driver is to see it. */
