@@ -218,7 +218,7 @@ final class Sandboxes {
                     ServerBinary server = servers.ask(recordedBinary(instance, call), call);
                     process.get().kill();
                     snapshots.swapIn();
-                    launch(instance, server, new Deadline(RESTART_LIMIT), Call.start());
+                    launchOrGoBack(instance, server, snapshots);
                 }
                 return new SandboxApi.Restorable(
                         instance.port(),
@@ -229,6 +229,17 @@ final class Sandboxes {
                 snapshots.tidy();
             }
         });
+    }
+
+    private void launchOrGoBack(Instance instance, ServerBinary server, Snapshots snapshots) throws IOException {
+        try {
+            launch(instance, server, new Deadline(RESTART_LIMIT), Call.start());
+        } catch (RookeryException e) {
+            snapshots.swapBack();
+            launch(instance, server, new Deadline(RESTART_LIMIT), Call.start());
+            throw new RookeryException(
+                    e.failure().at("The snapshot does not start, so the sandbox runs on with the data that it had"), e);
+        }
     }
 
     /** The port asked for if a sandbox can have it, or with none asked for, any that it can. */
@@ -326,6 +337,7 @@ final class Sandboxes {
             }
             try {
                 OptionFile.requireKnownFormat(instance.folder().optionFile());
+                new Snapshots(instance).recover();
                 return work.run();
             } catch (IOException e) {
                 throw RookeryException.io("change", instance.path(), e);

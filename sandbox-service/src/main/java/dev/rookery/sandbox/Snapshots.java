@@ -88,7 +88,7 @@ record Snapshots(Instance instance) {
         copy(snapshot.resolve("data"), incoming(), cancellation);
     }
 
-    /** The server is down. After a crash in between, another restore completes it. */
+    /** The server is down. The old data stays at hand until {@link #tidy}. */
     void swapIn() throws IOException {
         if (Files.exists(instance.data())) {
             Files.move(instance.data(), outgoing());
@@ -96,7 +96,21 @@ record Snapshots(Instance instance) {
         Files.move(incoming(), instance.data());
     }
 
-    void tidy() {
+    /** The server is down. */
+    void swapBack() throws IOException {
+        Files.move(instance.data(), incoming());
+        recover();
+    }
+
+    /** Puts the old data back after a restore that was cut off between its two moves. */
+    void recover() throws IOException {
+        if (!Files.exists(instance.data()) && Files.isDirectory(outgoing())) {
+            Files.move(outgoing(), instance.data());
+        }
+    }
+
+    void tidy() throws IOException {
+        recover();
         Folders.removeQuietly(incoming());
         Folders.removeQuietly(outgoing());
     }
