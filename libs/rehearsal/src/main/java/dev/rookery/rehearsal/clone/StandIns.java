@@ -180,7 +180,11 @@ final class StandIns {
      * half of the smallest type's range, which leaves a counter room to go on.
      */
     private UnaryOperator<byte[]> integers(Set<Place> family) {
-        TreeSet<BigInteger> bounds = new TreeSet<>(List.of(BigInteger.ZERO, BigInteger.ONE));
+        TreeSet<BigInteger> bounds = new TreeSet<>(List.of(BigInteger.ZERO));
+        // A counter takes 0 for no value. Anywhere else, a 0 that stayed would give a flag away.
+        if (family.stream().anyMatch(place -> place.column().autoIncrement())) {
+            bounds.add(BigInteger.ONE);
+        }
         for (Place place : family) {
             int bits = 8 * (INTEGERS.indexOf(place.column().dataType()) + 1)
                     - (place.column().columnType().contains("unsigned") ? 0 : 1);

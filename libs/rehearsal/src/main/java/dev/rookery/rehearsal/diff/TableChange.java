@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rookery.sql.lex.TokenType;
 import dev.rookery.transfer.server.ServerVersion;
+import dev.rookery.transfer.server.Table;
 import dev.rookery.transfer.sql.CreateTable;
 import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.ObjectKind;
@@ -206,7 +207,9 @@ final class TableChange {
             if (name.equals(TableShape.CHARSET)
                     ? !from.collation().equals(to.collation())
                     : !Objects.equals(old, wanted)) {
-                boolean forgets = name.equals("ENGINE") && FORGETFUL_ENGINES.contains(String.valueOf(wanted));
+                boolean forgets = name.equals("ENGINE")
+                        && wanted != null
+                        && (FORGETFUL_ENGINES.contains(wanted) || !Table.holdsRows(wanted));
                 findings.part(
                         "option",
                         to.name(),

@@ -41,7 +41,8 @@ final class Alteration {
     }
 
     /** Empty for all but ALTER TABLE, CREATE INDEX and DROP INDEX. */
-    static Optional<Alteration> of(Tokens statement) {
+    static Optional<Alteration> of(Tokens written) {
+        Tokens statement = withoutDefault(withoutDefault(written, "ALGORITHM"), "LOCK");
         int table = statement.find(1, "TABLE");
         if (statement.is(0, "ALTER") && table > 0 && table <= 3) {
             int name = statement.is(table + 1, "IF", "EXISTS") ? table + 3 : table + 1;
@@ -114,6 +115,20 @@ final class Alteration {
 
     private Way way(String name, String lockClause, StatementReport.Algorithm reported, boolean blocksWrites) {
         return new Way(demanding.apply("ALGORITHM=" + name, lockClause), new Method(reported, blocksWrites));
+    }
+
+    /** It asks for nothing, yet would overrule the clause that is put before it. */
+    private static Tokens withoutDefault(Tokens statement, String clause) {
+        for (int at = statement.find(1, clause); at > 0; at = statement.find(at + 1, clause)) {
+            int value = statement.type(at + 1) == TokenType.EQUAL ? at + 2 : at + 1;
+            if (statement.is(value, "DEFAULT")) {
+                return statement.type(at - 1) == TokenType.COMMA
+                        ? statement.replace(at - 1, value + 1, "")
+                        : statement.replace(
+                                at, statement.type(value + 1) == TokenType.COMMA ? value + 2 : value + 1, "");
+            }
+        }
+        return statement;
     }
 
     private static String asked(Tokens statement, String clause, List<String> values) {

@@ -124,7 +124,7 @@ class ClonerTest {
                 : "";
         Scripts.create(source, "people", """
                 CREATE TABLE person (id INT PRIMARY KEY, email VARCHAR(60) NOT NULL UNIQUE, x_code CHAR(2) UNIQUE, x_tiny TINYINT UNIQUE,
-                  x_big BIGINT UNSIGNED UNIQUE, x_pay DECIMAL(4,1) UNIQUE, x_float FLOAT, x_born DATE UNIQUE, x_at TIMESTAMP(3) NULL, x_time TIME,
+                  x_big BIGINT UNSIGNED UNIQUE, x_pay DECIMAL(4,1) UNIQUE, x_float FLOAT, x_flag BIGINT DEFAULT 0, x_born DATE UNIQUE, x_at TIMESTAMP(3) NULL, x_time TIME,
                   x_year YEAR, x_enum ENUM('a', 'b'), x_set SET('a', 'b'), x_bit BIT(9) UNIQUE, x_bin BINARY(3), x_blob MEDIUMBLOB, x_json JSON,
                   x_wide VARCHAR(40) CHARACTER SET utf16, x_prefix TEXT, x_none VARCHAR(9), x_point POINT, x_area MULTIPOLYGON, %s
                   profile VARCHAR(50), x_derived VARCHAR(50) AS (UPPER(profile)), UNIQUE (x_prefix(2)));
@@ -146,7 +146,7 @@ class ClonerTest {
                 SELECT COUNT(*) FROM people.person p JOIN people.login ON who = p.email AND login.person = id
                   JOIN people.letter ON letter.email = p.email AND letter.person = id
                 WHERE LOCATE('real', LOWER(CONCAT_WS('', p.email, who, sent, x_json, CONVERT(x_wide USING utf8mb4), x_derived))) = 0 AND LOCATE('real', x_blob) = 0
-                  AND JSON_VALID(x_json) AND x_enum <> '' AND ST_X(x_point) <> 1 AND ST_Area(x_area) > 0 AND x_none <=> IF(id = 1, '', NULL)""")).isEqualTo("256");
+                  AND x_flag <> 0 AND JSON_VALID(x_json) AND x_enum <> '' AND ST_X(x_point) <> 1 AND ST_Area(x_area) > 0 AND x_none <=> IF(id = 1, '', NULL)""")).isEqualTo("256");
         for (String column : List.of(
                 "x_code",
                 "x_tiny",

@@ -81,6 +81,13 @@ class SchemaDiffTest {
     }
 
     @Test
+    void anEngineWithoutRowsOfItsOwnIsFlagged() {
+        assertThat(diff("CREATE TABLE t (a INT) ENGINE = MyISAM", "CREATE TABLE t (a INT) ENGINE = MERGE")
+                        .losesData())
+                .isTrue();
+    }
+
+    @Test
     void aRenameIsOfferedAndNotAssumed() {
         SchemaDiff diff = diff(
                 "CREATE TABLE t (id INT, mail TEXT); CREATE TABLE `old\nDROP` (a INT, b INT); INSERT INTO t VALUES (1, 'kept')",
@@ -134,12 +141,14 @@ class SchemaDiffTest {
         String sql = "CREATE TABLE t (a INT); CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET @a = 1";
         diff(sql, sql);
         SERVER.execute(
-                "CREATE OR REPLACE USER diff_reader IDENTIFIED BY 'pw'", "GRANT SELECT ON diff_b.* TO diff_reader");
+                "CREATE OR REPLACE USER diff_reader IDENTIFIED BY 'pw'", "GRANT SELECT ON diff_b.t TO diff_reader");
         Endpoint reader =
                 new Endpoint(ConnectionUri.parse("diff_reader@127.0.0.1:" + SERVER.port()), new Secret("pw"), true);
 
         SchemaDiff diff = SchemaDiff.between(read("diff_a"), Schema.read(reader, "diff_b", new Cancellation()), true);
         assertThat(diff.script()).isEmpty();
-        assertThat(diff.notes()).anyMatch(note -> note.contains("cannot see the triggers"));
+        assertThat(diff.notes())
+                .anyMatch(note -> note.contains("cannot see the triggers"))
+                .anyMatch(note -> note.contains("tables that it cannot see"));
     }
 }

@@ -28,7 +28,7 @@ class ScriptTrialTest {
                 USE trial;
                 CREATE INDEX by_a ON t (a);
                 ALTER TABLE t MODIFY a VARCHAR(9);
-                ALTER TABLE t ADD FULLTEXT (b);
+                ALTER TABLE t ADD FULLTEXT (b), ALGORITHM = DEFAULT, LOCK DEFAULT;
                 ALTER TABLE t ADD KEY by_c (c), LOCK = SHARED;
                 DROP INDEX by_c ON t;
                 ALTER TABLE blank ADD d INT, ALGORITHM = COPY;

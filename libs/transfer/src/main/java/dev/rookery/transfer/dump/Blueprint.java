@@ -24,6 +24,7 @@ public record Blueprint(String collation, Map<SchemaObject, Definition> objects,
     public static Blueprint read(Crew crew, String schema, Consumer<String> warnings) {
         Selection selection = new Selection.Schemas(List.of(schema));
         List<String> hidden = hiddenIn(crew.lead(), List.of(schema));
+        warnOfHiddenTables(crew.lead(), schema, warnings);
         ObjectNode given = Json.MAPPER.createObjectNode();
         hidden.forEach(option -> given.put(option, false));
         DumpOptions options = DumpOptions.read(new OptionReader(given), selection);
@@ -39,6 +40,10 @@ public record Blueprint(String collation, Map<SchemaObject, Definition> objects,
     public static List<String> hiddenIn(Session session, List<String> schemas) {
         Visibility visibility = new Visibility(session);
         return schemas.stream().flatMap(visibility::hiddenIn).distinct().toList();
+    }
+
+    public static void warnOfHiddenTables(Session session, String schema, Consumer<String> warnings) {
+        new Visibility(session).warnOfHiddenTables(schema, warnings);
     }
 
     /** Those that a dump of the instance takes. */

@@ -9,6 +9,7 @@ import dev.rookery.transfer.sql.Grant;
 import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.Tokens;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +39,15 @@ final class Visibility {
         if (options.routines() && !seesRoutines(name)) {
             throw hidden("routines", name, mariaDb ? "SELECT on mysql.proc" : "SHOW_ROUTINE");
         }
-        if (options.routines() && !has("SELECT", name, null)) {
-            attempt.warn("The account has no SELECT on all of %s, so tables that it cannot see are left out."
-                    .formatted(Names.quote(name)));
+        if (options.routines()) {
+            warnOfHiddenTables(name, attempt::warn);
+        }
+    }
+
+    void warnOfHiddenTables(String schema, Consumer<String> warnings) {
+        if (!has("SELECT", schema, null)) {
+            warnings.accept("The account has no SELECT on all of %s, so tables that it cannot see are left out."
+                    .formatted(Names.quote(schema)));
         }
     }
 

@@ -44,6 +44,10 @@ public record Table(
     public record Partition(String name, String parent, long rows, long bytes) {}
 
     public boolean holdsRows() {
+        return holdsRows(engine);
+    }
+
+    public static boolean holdsRows(String engine) {
         return !WITHOUT_OWN_ROWS.contains(engine.toUpperCase(Locale.ROOT));
     }
 
