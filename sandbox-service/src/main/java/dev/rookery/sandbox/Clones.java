@@ -43,6 +43,9 @@ final class Clones {
             "loose_debug_no_sync",
             "loose_innodb_flush_method=nosync");
 
+    /** Through a table of these, a statement in the sandbox would write to another server, perhaps the original. */
+    private static final List<String> REMOTE_ENGINES = List.of("federated", "spider", "connect", "sphinx");
+
     /** Data below this size loads no faster with the usual redo log, which takes time to make. */
     private static final long SMALL_BYTES = 24_000_000;
 
@@ -139,6 +142,7 @@ final class Clones {
             int port, @Nullable Likeness like, @Nullable Path binary, long bytes, Owner owner, Call call) {
         List<String> options = new ArrayList<>(like == null ? List.of() : like.options());
         options.addAll(OPTIONS);
+        REMOTE_ENGINES.forEach(engine -> options.add("loose_plugin_" + engine + "=OFF"));
         if (bytes < SMALL_BYTES) {
             options.add("loose_innodb_log_file_size=32M");
         }

@@ -86,7 +86,9 @@ final class OptionFile {
     private static List<Option> vendorOptions(ServerBinary server, Network network, boolean ssl) {
         if (server.vendor() == Vendor.MARIADB) {
             Option redo = Option.of("innodb_log_file_size", "256M");
-            return ssl ? List.of(redo) : List.of(redo, new Option("skip_ssl", null));
+            // Else DATA DIRECTORY would put a table's files in any folder.
+            Option links = Option.of("symbolic_links", "OFF");
+            return ssl ? List.of(redo, links) : List.of(redo, links, new Option("skip_ssl", null));
         }
         return List.of(
                 Option.of("loose_innodb_redo_log_capacity", "256M"),

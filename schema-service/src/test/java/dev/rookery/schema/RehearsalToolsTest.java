@@ -108,7 +108,7 @@ class RehearsalToolsTest {
     }
 
     @Test
-    void anAgentClonesTriesAndGoesBack() {
+    void anAgentClonesTriesAndGoesBack() throws IOException {
         JsonNode task = finished(
                 agent,
                 agent.call("sandbox.clone", "connection_id", agent.connect("masked"), "schemas", List.of("stage"))
@@ -158,7 +158,20 @@ class RehearsalToolsTest {
         agent.call("sandbox.restore", "port", port, "name", "clean").ok();
         assertThat(value(clone, "SELECT city FROM stage.orders o JOIN stage.customer c ON c.id = o.customer"))
                 .contains("Bern");
+
+        Path sandbox = services.rookery().home().resolve("sandboxes/" + port);
+        Files.createDirectories(sandbox.resolve("snapshots/spoilt/data"));
+        Files.copy(sandbox.resolve("snapshots/clean/format"), sandbox.resolve("snapshots/spoilt/format"));
+        assertThat(agent.call("sandbox.restore", "port", port, "name", "spoilt").error())
+                .contains("does not start");
+        assertThat(value(clone, "SELECT 1")).contains("was lost");
+        assertThat(value(clone, "SELECT city FROM stage.customer")).contains("Bern");
+
         agent.call("sandbox.kill", "port", port).ok();
+        // As a restore leaves it that is cut off between its two moves.
+        Files.move(sandbox.resolve("sandboxdata"), sandbox.resolve("snapshots/.outgoing"));
+        agent.call("sandbox.restore", "port", port, "name", "dirty").error();
+        assertThat(sandbox.resolve("sandboxdata/stage")).isNotEmptyDirectory();
         agent.call("sandbox.delete", "port", port).ok();
     }
 
@@ -225,6 +238,30 @@ class RehearsalToolsTest {
         assertThat(report.at("/differences/stage").findValuesAsString("name")).containsExactly("city", "town");
         assertThat(report.get("broken_views")).hasToString("[\"stage.cities\"]");
         assertThat(SchemaImage.of(SERVER, "stage")).isEqualTo(before);
+    }
+
+    @Test
+    void aRehearsalReachesNeitherTheOriginalsFoldersNorItsServer() throws IOException {
+        Path disk = Files.createDirectory(folder.resolve("disk"));
+        Path other = Files.createDirectory(folder.resolve("other"));
+        SERVER.execute(
+                "INSTALL SONAME 'ha_archive'",
+                "CREATE DATABASE odd",
+                "CREATE TABLE odd.old (a INT) ENGINE = ARCHIVE",
+                "CREATE TABLE odd.apart (a INT) DATA DIRECTORY = '%s'".formatted(disk),
+                "INSERT INTO odd.apart VALUES (1)");
+        String script = """
+                CREATE TABLE here (a INT) DATA DIRECTORY = '%s';
+                INSTALL SONAME 'ha_federatedx';
+                CREATE TABLE link (a INT) ENGINE = FEDERATED CONNECTION = 'mysql://nobody@127.0.0.1:%d/odd/apart'""".formatted(other, SERVER.port());
+        JsonNode report = agent.call(
+                        "db.rehearse", "connection_id", real, "schemas", List.of("odd"), "sql_script", script)
+                .ok();
+
+        assertThat(report.get("rows_cloned").asInt()).isEqualTo(1);
+        assertThat(report.at("/statements/2/error").asString()).as("%s", report).contains("Unknown storage engine");
+        assertThat(other).isEmptyDirectory();
+        SERVER.execute("DROP DATABASE odd", "UNINSTALL SONAME 'ha_archive'");
     }
 
     @Test

@@ -116,6 +116,8 @@ public final class Cloner {
             // The bounds of chunks would be stored, and may be protected values.
             given.put("threads", 1).put("chunking", false);
         }
+        // A table's own folder is the original's, outside the sandbox.
+        given.putArray("sessionInitSql").add("SET sql_mode = CONCAT(@@sql_mode, ',NO_DIR_IN_CREATE')");
         original.hidden().forEach(option -> given.put(option, false));
         return CopyOptions.read(new OptionReader(given), selection);
     }

@@ -42,6 +42,11 @@ public record Original(
               'explicit_defaults_for_timestamp', 'default_storage_engine', 'innodb_default_row_format', 'innodb_strict_mode',
               'time_zone', 'lower_case_table_names', 'innodb_page_size', 'performance_schema')""";
 
+    /** MariaDB ships these, but does not load them unasked. */
+    private static final String PLUG_IN_ENGINES = """
+            SELECT CONCAT('plugin_load_add=ha_', LOWER(ENGINE)) FROM information_schema.ENGINES
+            WHERE ENGINE IN ('ARCHIVE', 'BLACKHOLE') AND SUPPORT IN ('YES', 'DEFAULT')""";
+
     /** With no schema asked for: the connection's own, or else all but the server's. */
     public static Original survey(Endpoint endpoint, List<String> asked, Cancellation cancellation) {
         return Visit.to(endpoint, cancellation, crew -> {
@@ -61,6 +66,7 @@ public record Original(
                         .formatted(Names.quoteAll(schemas.subList(chosen.size(), schemas.size()))));
             }
             hidden.forEach(kind -> notes.add("The account cannot see %s, so the clone has none.".formatted(kind)));
+            schemas.forEach(schema -> Blueprint.warnOfHiddenTables(session, schema, notes::add));
             String among = schemas.stream().map(Names::literal).collect(joining(",", " IN (", ")"));
             return new Original(
                     likeness(session),
@@ -98,6 +104,9 @@ public record Original(
             }
         }
         options.removeIf(String::isEmpty);
+        if (session.version().mariaDb()) {
+            options.addAll(session.column(PLUG_IN_ENGINES));
+        }
         return new Likeness(session.version().text(), options);
     }
 
