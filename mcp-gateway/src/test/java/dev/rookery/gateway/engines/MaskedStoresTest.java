@@ -1,5 +1,6 @@
 package dev.rookery.gateway.engines;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rookery.access.profile.MaskRules;
@@ -27,6 +28,12 @@ class MaskedStoresTest {
         MongoStore store = (MongoStore) Engine.MONGODB.store();
         store.database().getCollection("folk").insertOne(Document.parse(PERSON));
         store.database().createView("renamed", "folk", List.of(Document.parse("{$project: {who: '$email', city: 1}}")));
+        store.database()
+                .createView(
+                        "shifted",
+                        "folk",
+                        List.of(Document.parse("{$setWindowFields: {output: {top: {$max: '$email'}}}}")));
+        store.database().createView("failing", "folk", List.of(Document.parse("{$project: {n: {$toInt: '$email'}}}")));
         try (MaskedGateway.Session session = MaskedGateway.connect(Engine.MONGODB, MaskedGateway.RULES)) {
             each(
                     """
@@ -56,6 +63,11 @@ class MaskedStoresTest {
                     {"$set": {"x": {"$substrCP": ["$email", 1, 1]}}}, {"$match": {"x": "q"}} => Refused
                     {"$bucketAuto": {"groupBy": "$email", "buckets": 1}} => Refused
                     {"$sort": {"email": 1}} => Refused
+                    {"$set": {"a$b": "$email"}}, {"$project": {"z": "$a$b"}} => "z":"a***@example.com"
+                    {"$set": {"a$b": "$email"}}, {"$bucketAuto": {"groupBy": "$a$b", "buckets": 1}} => Refused
+                    {"$unionWith": "shifted"} => Refused
+                    {"$planCacheStats": {}} => Refused
+                    {"$bucketAuto": {"groupBy": "$city", "buckets": 1}} => "min":"Oslo"
                     """,
                     stages -> session.call(
                             "mongo.aggregate", "collection", "folk", "pipeline", json("[" + stages + "]")));
@@ -80,7 +92,15 @@ class MaskedStoresTest {
                             "filter",
                             json("{\"phone\": {\"$gt\": 5}}")));
             expect("a***@example.com", session.call("db.get_table_sample", "object_name", "folk"));
+            expect(
+                    "is withheld",
+                    session.call("db.get_object_details", "object_name", "failing", "object_type", "view"));
+            store.database().getCollection("failing").drop();
         }
+        mongoFollowsANarrowedRule();
+    }
+
+    private void mongoFollowsANarrowedRule() {
         try (MaskedGateway.Session session =
                 MaskedGateway.connect(Engine.MONGODB, MaskRules.of(List.of("boss.email"), false))) {
             each(
@@ -109,6 +129,13 @@ class MaskedStoresTest {
                     "{\"email\": \"" + "qzjxkv".repeat(999) + "\"}");
             jedis.hset("u:hash", Map.of("email", "aqzjxkv@example.com", "city", "Oslo"));
             jedis.sadd("tokens", "qzjxkv");
+            jedis.hset("vault:main", "db", "aqzjxkv");
+            jedis.hset("u:card", "card:no", "aqzjxkv");
+            jedis.set("u:spaced", "{\"email\" : \"" + "qzjxkv".repeat(999) + "\"}");
+            jedis.set("u:marked", "\uFEFF" + PERSON);
+            jedis.set(
+                    "u:latin".getBytes(ISO_8859_1),
+                    PERSON.replace("Oslo", "Tromsø").getBytes(ISO_8859_1));
             jedis.rpush("u:queue", PERSON);
             return jedis.xadd("u:log", StreamEntryID.NEW_ENTRY, Map.of("phone", "55598765431"));
         });
@@ -133,16 +160,28 @@ class MaskedStoresTest {
                     LCS u:1:email u:1:email => Refused
                     SORT_RO u:queue BY nosort GET u:hash->email => Refused
                     HSTRLEN u:hash email => Refused
-                    """, line -> {
-                List<String> words = List.of(line.split(" "));
-                return session.call(
-                        "redis.command", "command", words.getFirst(), "args", words.subList(1, words.size()));
-            });
-            for (String key : List.of("u:1:email", "u:json", "u:long", "u:hash", "tokens", "u:queue", "u:log")) {
+                    GET u:marked => "***"
+                    GET u:latin => "***"
+                    """, line -> command(session, line));
+            for (String key :
+                    List.of("u:1:email", "u:json", "u:long", "u:spaced", "u:hash", "tokens", "u:queue", "u:log")) {
                 expect("***", session.call("db.get_table_sample", "object_name", key));
             }
         }
+        try (MaskedGateway.Session session =
+                MaskedGateway.connect(Engine.REDIS, MaskRules.of(List.of("vault:main", "card:no"), false))) {
+            each("""
+                    HGETALL vault:main => ["db","a***"]
+                    HGET vault:main db => "a***"
+                    HMGET u:card card:no => ["a***"]
+                    """, line -> command(session, line));
+        }
         assertThat(faults).isEmpty();
+    }
+
+    private static ToolReply command(MaskedGateway.Session session, String line) {
+        List<String> words = List.of(line.split(" "));
+        return session.call("redis.command", "command", words.getFirst(), "args", words.subList(1, words.size()));
     }
 
     @Test
@@ -150,8 +189,9 @@ class MaskedStoresTest {
         SearchStore store = (SearchStore) Engine.OPENSEARCH.store();
         store.put("/folk", """
                 {"mappings": {"properties": {"email": {"type": "keyword", "copy_to": "everything"}, "everything": {"type": "keyword"},
-                  "contact": {"type": "alias", "path": "email"}, "city": {"type": "keyword"}}}}""");
-        store.put("/folk/_doc/1?refresh=true", PERSON);
+                  "contact": {"type": "alias", "path": "email"}, "city": {"type": "keyword"}, "bag": {"type": "flat_object"}}}}""");
+        store.put(
+                "/folk/_doc/1?refresh=true", PERSON.replace("\"tags\"", "\"bag\": {\"email\": \"cqzjxkv\"}, \"tags\""));
         try (MaskedGateway.Session session = MaskedGateway.connect(Engine.OPENSEARCH, MaskedGateway.RULES)) {
             each("""
                     {"query": {"bool": {"filter": [{"prefix": {"city": "Os"}}]}}} => "city":"Oslo","email":"a***@example.com"
@@ -166,6 +206,10 @@ class MaskedStoresTest {
                     {"aggs": {"a": {"terms": {"field": "email", "include": "aq.*"}}}} => Refused
                     {"aggs": {"a": {"multi_terms": {"terms": [{"field": "email"}, {"field": "city"}]}}}} => Refused
                     {"sort": ["email"], "search_after": ["ap"]} => Refused
+                    {"aggs": {"a": {"terms": {"field": "email"}}, "m": {"max_bucket": {"buckets_path": "a>_count"}}}} => Refused
+                    {"aggs": {"a": {"terms": {"field": "city"}}, "m": {"max_bucket": {"buckets_path": "a>_count"}}}} => "keys":["Oslo"]
+                    {"search_pipeline": {"response_processors": [{"rename_field": {"field": "email", "target_field": "e"}}]}} => Refused
+                    {"query": {"prefix": {"bag": "cq"}}} => Refused
                     {"docvalue_fields": [{"field": "phone", "format": "#"}]} => Refused
                     {"query": {"prefix": {"contact": "aq"}}} => Refused
                     {"query": {"query_string": {"query": "aq*"}}} => Refused

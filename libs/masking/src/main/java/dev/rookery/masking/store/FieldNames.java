@@ -72,9 +72,14 @@ final class FieldNames {
         return taint;
     }
 
+    /** Of "$field" or "$$variable". Any later dollar sign is part of a name. */
+    Taint reference(String text) {
+        return path(text.replaceFirst("^\\$+", ""));
+    }
+
     /** The first protected name among the keys and strings of a request's part, as derived from it. */
     Taint anywhereIn(JsonNode part, boolean stringsToo) {
-        Taint taint = stringsToo && part.isString() ? path(part.asString().replace("$", "")) : Taint.CLEAR;
+        Taint taint = stringsToo && part.isString() ? reference(part.asString()) : Taint.CLEAR;
         for (String key : part.propertyNames()) {
             taint = taint.or(path(key));
         }

@@ -3,6 +3,7 @@ package dev.rookery.masking.store;
 import dev.rookery.access.profile.MaskRules;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.JsonItems;
+import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.engines.mongo.DocumentSession;
 import dev.rookery.engines.mongo.MongoSession;
 import dev.rookery.masking.value.MaskedSession;
@@ -71,6 +72,19 @@ public final class MaskedDocuments extends MaskedSession<MongoSession> implement
         clear.requireCollection(database, name);
     }
 
+    @Override
+    public Catalog catalog() {
+        return new SamplingCatalog(clear.catalog());
+    }
+
+    static <T> T withholdingErrors(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (RookeryException e) {
+            throw Refusals.withheld(e, "it can quote a whole document");
+        }
+    }
+
     private final class Request {
         private final FieldNames names;
         private final PipelineReview review;
@@ -92,11 +106,7 @@ public final class MaskedDocuments extends MaskedSession<MongoSession> implement
         }
 
         <T> T send(Supplier<T> call) {
-            try {
-                return call.get();
-            } catch (RookeryException e) {
-                throw Refusals.withheld(e, "it can quote a whole document");
-            }
+            return withholdingErrors(call);
         }
     }
 }

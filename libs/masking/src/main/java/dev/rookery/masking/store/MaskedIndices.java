@@ -66,6 +66,9 @@ public final class MaskedIndices extends MaskedSession<IndexSession> implements 
                 && !node.get("script").has("properties")) {
             names.add(name, Taint.unknown("a script fills `" + name + "`"));
         }
+        if (node.path("type").isString() && node.get("type").asString().matches("flattened|flat_object")) {
+            names.add(name, Taint.unknown("`" + name + "` gives the values within it without their names"));
+        }
         JsonNode targets = node.path("copy_to");
         for (JsonNode target : targets.isString() ? List.of(targets) : targets) {
             String copy = target.asString("");

@@ -1,5 +1,7 @@
 package dev.rookery.masking.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.rookery.access.profile.MaskRules;
 import dev.rookery.contracts.Json;
 import dev.rookery.engines.JsonItems;
@@ -9,6 +11,7 @@ import dev.rookery.masking.value.Refusals;
 import dev.rookery.masking.value.Shapes;
 import dev.rookery.masking.value.Taint;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -39,6 +42,7 @@ public final class MaskedKeys extends MaskedSession<KeySession> implements KeySe
             ZINTER ZINTERCARD ZUNION ZDIFF GEOPOS GEODIST GEOHASH GEOSEARCH GEORADIUS_RO GEORADIUSBYMEMBER_RO XINFO TS.GET
             TS.RANGE TS.REVRANGE""");
 
+    private static final Pattern MEMBER_NAME = Pattern.compile("[\"']\\s*:");
     private static final Pattern PLAIN_JSON_PATH = Pattern.compile("[$\\w.\\[\\]-]*");
 
     public MaskedKeys(KeySession clear, MaskRules rules) {
@@ -121,10 +125,10 @@ public final class MaskedKeys extends MaskedSession<KeySession> implements KeySe
         JsonNode of(String command, List<String> arguments, JsonNode reply) {
             String key = arguments.getFirst();
             return switch (command) {
-                case "MGET" -> each(reply, index -> arguments.get(index));
-                case "HGET", "JSON.GET" -> values(reply, String.join(":", arguments));
-                case "HMGET" -> each(reply, index -> key + ":" + arguments.get(index + 1));
-                case "JSON.MGET" -> each(reply, index -> arguments.get(index) + ":" + arguments.getLast());
+                case "MGET" -> each(reply, index -> List.of(arguments.get(index)));
+                case "HGET", "JSON.GET" -> values(reply, arguments);
+                case "HMGET" -> each(reply, index -> List.of(key, arguments.get(index + 1)));
+                case "JSON.MGET" -> each(reply, index -> List.of(arguments.get(index), arguments.getLast()));
                 case "HVALS" -> {
                     JsonNode pairs = fields(reply, key);
                     ArrayNode values = JsonNodeFactory.instance.arrayNode();
@@ -151,26 +155,43 @@ public final class MaskedKeys extends MaskedSession<KeySession> implements KeySe
                         fields(list.get(i), key);
                     } else if (i % 2 == 1) {
                         String field = list.get(i - 1).asString("");
-                        list.set(i, values(list.get(i), taint(key).isProtected() ? key + ":" + field : field));
+                        list.set(
+                                i,
+                                values(list.get(i), taint(key).isProtected() ? List.of(key, field) : List.of(field)));
                     }
                 }
             }
             return reply;
         }
 
-        JsonNode values(JsonNode reply, String name) {
+        JsonNode values(JsonNode reply, String key) {
+            return values(reply, List.of(key));
+        }
+
+        /** @param place a key, a field or both. A rule may match one of them whole, or what they make together */
+        private JsonNode values(JsonNode reply, List<String> place) {
             if (reply.isArray()) {
-                return each(reply, index -> name);
+                return each(reply, index -> place);
             }
-            Taint taint = taint(name);
+            String name = String.join(":", place);
+            Taint taint = place.stream().anyMatch(part -> taint(part).isProtected()) ? Taint.bare(name) : taint(name);
             if (taint.isProtected()) {
                 masked.add(name);
                 return Shapes.of(reply, taint);
             }
-            return reply.isString() && Shapes.looksLikeJson(reply.asString()) ? json(reply, name) : reply;
+            // JSON that is not in UTF-8 comes as hex. Without its zero bytes, UTF-16 shows its names too.
+            JsonNode text = reply.has("hex")
+                    ? JsonNodeFactory.instance.stringNode(
+                            new String(HexFormat.of().parseHex(reply.get("hex").asString()), ISO_8859_1)
+                                    .replaceAll("^(\u00FF\u00FE|\u00FE\u00FF)|\0", ""))
+                    : reply;
+            JsonNode shown = text.isString() && Shapes.looksLikeJson(text.asString()) ? json(text, name) : text;
+            return shown.equals(text)
+                    ? reply
+                    : reply.isString() ? shown : JsonNodeFactory.instance.stringNode(Shapes.FULL);
         }
 
-        private JsonNode each(JsonNode reply, Function<Integer, String> names) {
+        private JsonNode each(JsonNode reply, Function<Integer, List<String>> names) {
             for (int i = 0; i < reply.size(); i++) {
                 ((ArrayNode) reply).set(i, values(reply.get(i), names.apply(i)));
             }
@@ -183,7 +204,7 @@ public final class MaskedKeys extends MaskedSession<KeySession> implements KeySe
             try {
                 document = names.mask(Json.MAPPER.readTree(text.asString()), "", found);
             } catch (JacksonException cutOrNoJson) {
-                if (!text.asString().contains("\":")) {
+                if (!MEMBER_NAME.matcher(text.asString()).find()) {
                     return text;
                 }
                 masked.add(name);

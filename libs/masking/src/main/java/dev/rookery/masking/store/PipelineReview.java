@@ -87,9 +87,6 @@ final class PipelineReview {
     }
 
     private void stage(String name, JsonNode body) {
-        if (UNFOLLOWED.contains(name)) {
-            throw unfollowed(name);
-        }
         switch (name) {
             case "$match" -> filter(body);
             case "$sort" -> sort(body);
@@ -113,11 +110,23 @@ final class PipelineReview {
                 pipeline(body.path("pipeline"));
             }
             case "$limit", "$skip", "$sample", "$unset", "$count", "$collStats", "$indexStats" -> {}
-            default -> {
+            case "$bucket",
+                    "$bucketAuto",
+                    "$graphLookup",
+                    "$setWindowFields",
+                    "$redact",
+                    "$densify",
+                    "$fill",
+                    "$documents" -> {
                 other(body.path("from"));
                 refuseUnfollowed(body);
-                allow(names.anywhereIn(body, true).or(value(body)).or(forged), Taint.Level.CLEAR, name);
+                Taint used = names.anywhereIn(body, true).or(value(body)).or(forged);
+                // Also in a view, as the names that these stages give to values are not followed.
+                if (!used.isClear()) {
+                    throw Refusals.spelling(name, used);
+                }
             }
+            default -> throw unfollowed(name);
         }
     }
 
@@ -209,9 +218,7 @@ final class PipelineReview {
 
     private Taint value(JsonNode expression) {
         if (expression.isString()) {
-            return expression.asString().startsWith("$")
-                    ? names.path(expression.asString().replace("$", ""))
-                    : Taint.CLEAR;
+            return expression.asString().startsWith("$") ? names.reference(expression.asString()) : Taint.CLEAR;
         }
         Taint taint = Taint.CLEAR;
         for (String key : expression.propertyNames()) {

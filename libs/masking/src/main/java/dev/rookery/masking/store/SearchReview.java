@@ -17,7 +17,11 @@ import tools.jackson.databind.node.ObjectNode;
 final class SearchReview {
     private static final Set<String> UNFOLLOWED = Set.of("""
             script _script script_fields script_score scripted_metric runtime_mappings derived wrapper percolate more_like_this
-            query_string explain significant_text categorize_text sparse_vector""".split("\\s+"));
+            query_string explain significant_text categorize_text sparse_vector collate""".split("\\s+"));
+    private static final Set<String> PARTS = Set.of("""
+            query post_filter aggs aggregations knn rescore suggest size from sort search_after collapse _source fields
+            docvalue_fields stored_fields highlight track_total_hits track_scores min_score timeout terminate_after version
+            seq_no_primary_term indices_boost""".split("\\s+"));
     private static final Set<String> EQUALITIES = Set.of("term", "terms", "match", "match_phrase");
     private static final Set<String> SEARCHES_ALL_FIELDS =
             Set.of("multi_match", "simple_query_string", "combined_fields");
@@ -31,6 +35,7 @@ final class SearchReview {
     private final Set<String> masked;
     private boolean masksSortValues;
     private boolean masksMetrics;
+    private boolean masksKeys;
 
     SearchReview(FieldNames names, boolean strict, Set<String> masked) {
         this.names = names;
@@ -40,12 +45,19 @@ final class SearchReview {
 
     void check(JsonNode body) {
         refuseUnfollowed(body);
+        for (String part : body.propertyNames()) {
+            if (!PARTS.contains(part)) {
+                throw Refusals.of("fields cannot be followed through `%.40s`".formatted(part), "Leave it out.");
+            }
+        }
         hitOptions(body);
         query(body.path("query"));
         query(body.path("post_filter"));
         aggregations(body);
         Stream.of("knn", "rescore", "suggest").forEach(part -> clear(body.path(part), part));
-        if (masksMetrics && (body.findValue("buckets_path") != null || ordersByMetric(body))) {
+        // max_bucket and its like repeat the keys of the buckets that they choose.
+        if (((masksMetrics || masksKeys) && body.findValue("buckets_path") != null)
+                || (masksMetrics && ordersByMetric(body))) {
             throw Refusals.of(
                     "a value that is computed from a protected field would be used further", "Leave that metric out.");
         }
@@ -195,6 +207,8 @@ final class SearchReview {
             masksMetrics |= field(body).isProtected();
         } else if (!onlyField || !(type.equals("terms") || COUNTS.contains(type))) {
             clear(body, "this use of `" + type + "`");
+        } else {
+            masksKeys |= type.equals("terms") && field(body).isProtected();
         }
     }
 

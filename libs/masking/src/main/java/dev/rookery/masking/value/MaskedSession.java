@@ -32,7 +32,7 @@ public abstract class MaskedSession<S extends DatabaseSession> implements Databa
     }
 
     @Override
-    public final Catalog catalog() {
+    public Catalog catalog() {
         return clear.catalog();
     }
 

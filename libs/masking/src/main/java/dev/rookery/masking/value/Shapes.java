@@ -49,7 +49,7 @@ public final class Shapes {
     }
 
     public static boolean looksLikeJson(String value) {
-        String start = value.stripLeading();
+        String start = (value.startsWith("\uFEFF") ? value.substring(1) : value).stripLeading();
         return start.startsWith("{") || start.startsWith("[");
     }
 }
