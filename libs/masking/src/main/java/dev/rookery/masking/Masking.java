@@ -55,12 +55,24 @@ public final class Masking {
         }
     }
 
-    /** For work that passes values on as they are: refuses a query that reads anything protected. */
-    public static void requireClear(Endpoint endpoint, String query) {
-        if (!endpoint.mask().isEmpty()) {
-            follow(endpoint, query).touched().ifPresent(taint -> {
-                throw Refusals.copy(taint);
-            });
+    /**
+     * For work that passes values on as they are: refuses a query that reads anything protected.
+     *
+     * @param schemas each that may be the default when the query runs; empty text, first, for the connection's own
+     */
+    public static void requireClear(Endpoint endpoint, List<String> schemas, String query) {
+        if (endpoint.mask().isEmpty()) {
+            return;
+        }
+        try (MaskedSqlSession session = (MaskedSqlSession) open(endpoint.forReading())) {
+            for (String schema : schemas) {
+                if (!schema.isEmpty()) {
+                    session.useSchema(schema);
+                }
+                session.follow(query).touched().ifPresent(taint -> {
+                    throw Refusals.copy(taint);
+                });
+            }
         }
     }
 

@@ -67,7 +67,9 @@ class MaskedTransferTest extends FileTest {
         assertFails(
                 () -> importTowns("'decodeColumns': {'id': '(SELECT MAX(phone) FROM " + schema + ".t)'}"),
                 "would copy");
-        importTowns("'decodeColumns': {'id': '@id + 1'}");
+        assertFails(() -> importTowns("'decodeColumns': {'id': '(SELECT MAX(who) FROM v)'}"), "`email` is protected");
+        assertFails(() -> importInto("mysql", "proc", "'skipRows': 0"), "the server's own tables");
+        importTowns("'decodeColumns': {'id': '(SELECT MIN(id) FROM t) + @id'}");
         assertThat(target.column("SELECT id FROM " + schema + ".towns")).containsExactly("1", "3");
     }
 
@@ -79,6 +81,11 @@ class MaskedTransferTest extends FileTest {
         assertThat(run.warnings).singleElement().asString().contains("`email`", "`photo`", "`phone`");
         assertThat(export(run, "v", "'where': 'id = 1'")).containsExactly("1\ta***@example.com\t***");
         assertFails(() -> export(run, "t", "'where': 'phone > 5'"), "could spell a value out");
+        sql(
+                "CREATE TABLE ranked (phone INT PRIMARY KEY, n INT)",
+                "INSERT INTO ranked SELECT seq, seq FROM seq_10_to_99");
+        List<String> ranked = export(run, "ranked", "");
+        assertThat(ranked).hasSize(90).isNotEqualTo(ranked.stream().sorted().toList());
         assertThatThrownBy(() -> export(run, "broken", ""))
                 .hasMessageContaining("is withheld")
                 .hasMessageNotContaining("alice")
@@ -101,8 +108,12 @@ class MaskedTransferTest extends FileTest {
     }
 
     private void importTowns(String option) {
-        String options = "'schema': '%s', 'table': 'towns', 'dialect': 'csv-unix', 'columns': ['id'], %s"
-                .formatted(schema, option);
+        importInto(schema, "towns", option);
+    }
+
+    private void importInto(String home, String table, String option) {
+        String options = "'schema': '%s', 'table': '%s', 'dialect': 'csv-unix', 'columns': ['id'], %s"
+                .formatted(home, table, option);
         List<InputFile> files = List.of(new InputFile(new FolderStorage(folder), "towns.csv", "towns.csv"));
         new Importer(files, folder.resolve("progress"), Run.read(options, ImportOptions::read), run().attempt())
                 .load(masked);

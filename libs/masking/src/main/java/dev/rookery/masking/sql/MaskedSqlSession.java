@@ -10,6 +10,7 @@ import dev.rookery.engines.Outcome;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
+import dev.rookery.engines.TextRow;
 import dev.rookery.masking.Masking;
 import dev.rookery.masking.lineage.Field;
 import dev.rookery.masking.value.MaskedSession;
@@ -49,8 +50,11 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
         return run(statement, results, Verdict::asPlan, sink -> clear.explain(statement, analyze, sink), true);
     }
 
-    /** Runs nothing. */
+    /** Does not run the query, and reads it as a transfer does: with the usual quotes, whatever the server's mode. */
     public Masking.Reading follow(String query) {
+        if (syntax().dialect().isMySqlFamily()) {
+            TextRow.query(clear, "SET sql_mode = ''");
+        }
         Verdict verdict = reviewer.review(SqlStatement.of(query.getBytes(UTF_8), syntax(), List.of()));
         if (!verdict.outputs().ordered()) {
             throw Refusals.of(verdict.outputs().all().cause(), "Write the condition in plainer SQL.");

@@ -82,7 +82,7 @@ public final class Source {
         attempt.begin("Gathering information");
         Filters.Sieve sieve = options.filters().sieve();
         inventory = Inventory.read(crew.lead(), selection, options, sieve);
-        ProtectedRows.refuse(crew.endpoint(), inventory.tables(), options);
+        ProtectedRows.refuse(crew.endpoint(), inventory, options);
         checkVisibility();
         definitions = Definitions.read(crew, inventory, attempt::warn);
         accounts = options.users() ? new AccountScript(crew.lead(), sieve) : null;

@@ -84,14 +84,16 @@ public final class Exporter {
                                 : " PARTITION (" + Names.quoteAll(options.partitions()) + ")",
                         options.where().isEmpty() ? "TRUE" : options.where());
         ExportMask mask = ExportMask.of(from, source, rows);
-        return mask.withholdingErrors(() ->
-                write(session, source, rows, new ExportedColumns(session, rows, options, attempt).of(source, mask)));
+        return mask.withholdingErrors(() -> write(
+                session,
+                source,
+                rows + order(source, mask),
+                new ExportedColumns(session, rows, options, attempt).of(source, mask)));
     }
 
     private Summary write(Session session, NamedTable source, String rows, List<Field> fields) {
-        String query = "SELECT SQL_NO_CACHE %s %s%s"
-                .formatted(
-                        fields.stream().map(Field::expression).collect(Collectors.joining(",")), rows, order(source));
+        String query = "SELECT SQL_NO_CACHE %s %s"
+                .formatted(fields.stream().map(Field::expression).collect(Collectors.joining(",")), rows);
         boolean whole = options.where().isEmpty() && options.partitions().isEmpty();
         Stage stage = attempt.begin(
                 "Dumping data",
@@ -122,8 +124,16 @@ public final class Exporter {
     }
 
     /** InnoDB has its rows in this order anyway. Without the clause it may read a covering index instead. */
-    private static String order(NamedTable source) {
+    private static String order(NamedTable source, ExportMask mask) {
         Table table = source.table();
+        if (table != null
+                && table.uniqueKeys().stream()
+                        .filter(Table.Key::isPrimary)
+                        .flatMap(key -> key.columns().stream())
+                        .anyMatch(column -> mask.of(column).isProtected())) {
+            // The stored order would rank the protected values.
+            return " ORDER BY RAND()";
+        }
         return table == null || !table.engine().equals("InnoDB")
                 ? ""
                 : table.uniqueKeys().stream()

@@ -7,6 +7,7 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.masking.Masking;
+import dev.rookery.masking.value.SystemValues;
 import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.Stage;
 import dev.rookery.transfer.Summary;
@@ -57,13 +58,11 @@ public final class Importer {
         if (!options.sessionInitSql().isEmpty()) {
             Target.requireUnmasked(to, "sessionInitSql");
         }
-        options.decodeColumns().values().stream()
-                .filter(sql -> !sql.matches("(?i)UNHEX|FROM_BASE64"))
-                .forEach(sql -> Masking.requireClear(to, "SELECT (" + sql + ")"));
         attempt.begin("Initializing");
         try (Crew crew = new Crew(to, "w", attempt)) {
             Session control = crew.open();
             TargetTable target = new TargetTable(control, NamedTable.find(control, options.schema(), tableName()));
+            requireNoCopy(to, target.table().id().schema());
             Target.requireLocalInfile(control);
             List<FileImport> imports = claim(control, to, target);
             Summary summary = Summary.read(attempt.stateFolder()).orElseGet(() -> run(crew, control, target, imports));
@@ -72,6 +71,16 @@ public final class Importer {
             imports.forEach(file -> file.checkpoint().remove());
             return summary;
         }
+    }
+
+    private void requireNoCopy(Endpoint to, String schema) {
+        if (SystemValues.isSystem(schema, "")) {
+            // A row of mysql.proc or mysql.event is a routine.
+            Target.requireUnmasked(to, "the server's own tables");
+        }
+        options.decodeColumns().values().stream()
+                .filter(sql -> !sql.matches("(?i)UNHEX|FROM_BASE64"))
+                .forEach(sql -> Masking.requireClear(to, List.of(schema), "SELECT (" + sql + ")"));
     }
 
     private Summary run(Crew crew, Session control, TargetTable target, List<FileImport> imports) {
