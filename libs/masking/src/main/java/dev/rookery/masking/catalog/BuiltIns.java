@@ -33,7 +33,7 @@ final class BuiltIns {
             // SQLite has no stored functions.
             case SQLITE ->
                 asTable
-                        ? key.matches("(main\\.)?(jsonb?_(each|tree)|generate_series|pragma_\\w+)")
+                        ? key.matches("(main\\.)?(jsonb?_(each|tree)|generate_series|pragma_(?!foreign_key_check)\\w+)")
                         : !key.matches("readfile|load_extension|sqlite_offset");
             // There a stored scalar function needs its schema.
             case SQLSERVER ->

@@ -91,6 +91,10 @@ final class DdlReview {
             // These servers bind a view's names anew at each use, so later DDL could turn them to a protected column.
             refuseAny(mentions.anyProtectedTable(name + 1), "leave a view whose meaning can change");
         }
+        if (words.dialect() == Dialect.POSTGRESQL && words.is(2, "REPLACE")) {
+            // A materialized view keeps the old values, but would be followed through the new definition.
+            refuseAny(mentions.protectedTable(name).map(Mentions::taint), "hide where stored rows came from");
+        }
         boolean keepsNames = outputs.rest() == null && !words.has("MATERIALIZED") && words.is(name + 1, "AS");
         for (Field field : outputs.fields()) {
             keepsNames &= !field.taint().isProtected()
@@ -187,6 +191,9 @@ final class DdlReview {
                 end++;
             }
             List<String> keys = words.names(parent + 1, end);
+            if (keys.isEmpty() && mentions.protectedTable(parent).isPresent()) {
+                throw Refusals.of("the key that REFERENCES leaves unnamed may be protected", "Name its columns.");
+            }
             mentions.protectedTable(parent)
                     .ifPresent(table -> keys.forEach(key -> refuseAny(column(table, key), "tie a column to another")));
         }

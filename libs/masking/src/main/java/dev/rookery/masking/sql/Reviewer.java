@@ -61,6 +61,12 @@ final class Reviewer {
             Taint.CLEAR,
             false);
 
+    private static final Relation BROKEN_KEYS = Relation.of(List.of(
+            Field.named("table", Taint.CLEAR),
+            Field.named("rowid", Taint.unknown("a row id can be a protected key")),
+            Field.named("parent", Taint.CLEAR),
+            Field.named("fkid", Taint.CLEAR)));
+
     private final SqlSession session;
     private final MaskRules rules;
     private final boolean writable;
@@ -217,7 +223,8 @@ final class Reviewer {
                 yield Verdict.of(Verdict.Kind.COMMAND, REPORT, trace);
             }
             case "DROP", "TRUNCATE", "COMMENT", "OPTIMIZE", "CHECK", "REPAIR", "VACUUM", "REINDEX", "REFRESH" -> {
-                if (words.dialect() == Dialect.CLICKHOUSE && words.is(0, "OPTIMIZE")) {
+                if ((words.dialect() == Dialect.CLICKHOUSE && words.is(0, "OPTIMIZE"))
+                        || (words.is(0, "VACUUM") && words.has("INTO"))) {
                     throw unknown(words);
                 }
                 yield command(mentions, trace);
@@ -289,6 +296,9 @@ final class Reviewer {
                         && words.get(words.size() - 1).type() != TokenType.WORD);
         if (quotesData && words.has("WHERE", "LIKE")) {
             throw unknown(words);
+        }
+        if (words.names(0, words.size()).stream().anyMatch("foreign_key_check"::equalsIgnoreCase)) {
+            return Verdict.of(Verdict.Kind.REPORT, BROKEN_KEYS, trace);
         }
         return Verdict.of(
                 Verdict.Kind.REPORT,
