@@ -127,18 +127,25 @@ class ExportTest extends FileTest {
                         .collect(Collectors.joining(",", "INSERT INTO t VALUES ", "")));
         server = Run.target(vendor);
 
+        table(definition);
+        Map<String, String> expected = SchemaImage.ofRows(from, original);
         for (String dialect : DIALECTS) {
             Summary exported = export(run(), from, original, "t", "t.txt", dialect + ", 'overwrite': true");
-            table(definition);
-            ObjectNode options = exported.importOptions().put("schema", schema).put("maxBytesPerTransaction", 30_000);
+            ObjectNode options = exported.importOptions()
+                    .put("schema", schema)
+                    .put("maxBytesPerTransaction", 30_000)
+                    .put("threads", 2);
             assertThat(load(run(), options, "t.txt").totals()).isEqualTo(exported.totals());
-            assertSame(from, original, server, schema);
+            assertThat(SchemaImage.ofRows(server, schema))
+                    .as(dialect)
+                    .isNotEmpty()
+                    .isEqualTo(expected);
+            sql("DELETE FROM t");
         }
         assertThat(export(run(), from, original, "t", "t.csv", "").totals().rows())
                 .isEqualTo(ROWS + 1);
-        table(definition);
         load("t.csv", "");
-        assertSame(from, original, server, schema);
+        assertThat(SchemaImage.ofRows(server, schema)).isEqualTo(expected);
     }
 
     @Test
@@ -167,7 +174,7 @@ class ExportTest extends FileTest {
                         .isEqualTo(exported.totals().rows());
             }
         }
-        assertThat(rowFacts(copy)).isNotEmpty().isEqualTo(rowFacts(original));
+        assertThat(SchemaImage.ofRows(target, copy)).isNotEmpty().isEqualTo(SchemaImage.ofRows(target, original));
     }
 
     @Test
@@ -239,12 +246,6 @@ class ExportTest extends FileTest {
         sql("TRUNCATE t");
         load(run(), options, "t.tsv");
         assertThat(rows("a", "HEX(b)")).containsExactly("é|9A", "鴉|81");
-    }
-
-    private Map<String, String> rowFacts(String name) {
-        return SchemaImage.of(target, name).entrySet().stream()
-                .filter(fact -> fact.getKey().toLowerCase(Locale.ROOT).contains("rows"))
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private static String text(Random random) {

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class ImportTest extends FileTest {
-    private static final String SMALL_CHUNKS = "'maxBytesPerTransaction': 4096";
+    private static final String SMALL_CHUNKS = "'maxBytesPerTransaction': 4096, 'threads': 3";
 
     /** The server is the judge: what it loads without a warning, an import in many chunks loads the same. */
     @Test
@@ -65,7 +65,12 @@ class ImportTest extends FileTest {
             List<String> expected = rows("id", "HEX(a)", "HEX(b)");
             sql("TRUNCATE t");
             ObjectNode options = DumpJson.MAPPER.valueToTree(format);
-            load(run(), options.put("schema", schema).put("maxBytesPerTransaction", 4096), "t.txt");
+            load(
+                    run(),
+                    options.put("schema", schema)
+                            .put("maxBytesPerTransaction", 4096)
+                            .put("threads", 2),
+                    "t.txt");
             assertThat(rows("id", "HEX(a)", "HEX(b)")).hasSizeGreaterThan(1000).isEqualTo(expected);
         }
     }
@@ -143,6 +148,15 @@ class ImportTest extends FileTest {
         assertThat(server.value("SELECT CONCAT(COUNT(*), ' ', COUNT(DISTINCT id)) FROM " + schema + ".t"))
                 .isEqualTo("4000 4000");
         assertThat(folder.resolve("progress")).isEmptyDirectory();
+    }
+
+    @Test
+    void aRerunSeesWhatItsSessionInitSqlRemoved() {
+        table("(id INT, v INT)");
+        String options = "'maxBytesPerTransaction': 4096, 'threads': 1, 'sessionInitSql': ['DELETE FROM t']";
+        assertFails(() -> load(file("t.tsv", lines(1, 800) + "x\n"), options), "Loaded so far");
+        load(file("t.tsv", lines(1, 800)), options);
+        assertThat(count()).isEqualTo(800);
     }
 
     @Test

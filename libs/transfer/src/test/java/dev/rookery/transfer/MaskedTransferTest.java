@@ -70,6 +70,10 @@ class MaskedTransferTest extends FileTest {
         assertFails(() -> importTowns("'decodeColumns': {'id': '(SELECT MAX(who) FROM v)'}"), "`email` is protected");
         assertFails(() -> importInto("mysql", "proc", "'skipRows': 0"), "the server's own tables");
         importTowns("'decodeColumns': {'id': '(SELECT MIN(id) FROM t) + @id'}");
+        sql("CREATE TRIGGER tell BEFORE INSERT ON towns FOR EACH ROW SET @x = complain((SELECT MAX(email) FROM t))");
+        assertThatThrownBy(() -> importTowns("'skipRows': 0"))
+                .hasMessageContainingAll("line 1", "error 1644", "is withheld")
+                .hasMessageNotContaining("alice");
         assertThat(target.column("SELECT id FROM " + schema + ".towns")).containsExactly("1", "3");
     }
 

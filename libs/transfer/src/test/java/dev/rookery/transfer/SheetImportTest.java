@@ -123,6 +123,48 @@ class SheetImportTest extends FileTest {
     }
 
     @Test
+    void whatOnlyLooksLikeDataIsNeitherLoadedNorPassedOver() {
+        table("(name TEXT, price DECIMAL(20,2))");
+        Map.of(
+                        "tea;1,50\nrum;2,30\n", "separator may be \",\" or \";\"",
+                        "country,2020\nPeru,1\n", "line 1.*may be a header",
+                        "name,price\ntea,1\nrum,2\nTotal,3\n\n", "line 4.*a total",
+                        "name,price\ntea,1\n,\nSource: us,\nIn euros,\n", "line 4.*a remark",
+                        "name,price\ntea,50¢\n", "not a number",
+                        "name,price\ntea,1E+15\n", "cut short")
+                .forEach((content, message) -> assertRefused(file("t.csv", content), message));
+        load(file("t.csv", "tea;1,50\n\nrum;\nTotal;2\ngin;3\n"), "");
+        assertThat(rows("name", "price")).containsExactly("gin|3.00", "rum|∅", "tea|1.50", "Total|2.00");
+
+        table("(given TEXT, family TEXT, age INT)");
+        assertRefused(file("t.csv", "Jo,,7\ngiven,family,age\n"), "line 1.*may be data");
+        assertRefused(file("t.csv", "Al\ngiven\nJo\n"), "line 1.*may be data");
+        assertRefused(file("t.csv", "given,family\na,b\n\uFEFFgiven,family\n"), "line 3.*header comes again");
+        assertRefused(file("t.csv", "\"given\",\"family\"\n".repeat(2)), "line 2.*header comes again");
+        String swapped = "the header names `family`, but the cells would go to `given`";
+        assertFails(() -> load(file("t.csv", "family,given,years\nRoe,Jo,7\n"), "'skipRows': 1"), swapped);
+        assertFails(() -> load(file("t.csv", "family,given\nRoe,Jo\n"), "'columns': ['given', 'family']"), swapped);
+        load(file("t.csv", "Al\ngiven\n"), "'skipRows': 0, 'columns': ['given']");
+        assertThat(rows("given")).containsExactly("Al", "given");
+    }
+
+    @Test
+    void anotherProgramsQuotedHeaderIsNotTakenForAnExports() {
+        table("(n INT, phone TEXT, b BLOB)");
+        String header = "\"n\",\"phone\"\r\n";
+        assertRefused(file("t.csv", header + "1,\"'+1\"\r\n2,\"+2\"\r\n"), "line 2.*escapeFormulas");
+        assertRefused(file("t.csv", "\"n\",\"b\"\r\n\"1\",\"deadbeef\"\r\n"), "hexadecimal");
+        assertRefused(file("t.csv", header.replace("\r", "") + "1,\"'+1\"\n"), "line 2.*escapeFormulas");
+        load("t.csv", "'escapeFormulas': false");
+        load(file("t.csv", "n,phone\n2,'+2\n"), "");
+        load(file("t.csv", "n,phone\n3,'+3\n"), "'escapeFormulas': true");
+        Run run = run();
+        load(run, "", file("t.csv", header + "4,\"'+4\"\r\n5,\"'+5\"\r\n6,\"Total\"\r\n"));
+        assertThat(run.notes).filteredOn(note -> note.contains("apostrophe")).hasSize(1);
+        assertThat(rows("n", "phone")).containsExactly("1|'+1", "2|'+2", "3|+3", "4|+4", "5|+5", "6|Total");
+    }
+
+    @Test
     void cellsAreReadByTheTypeOfTheirColumn() {
         table(
                 "(id INT AUTO_INCREMENT PRIMARY KEY, ok BOOL, flag BIT(1), t TIME, at TIMESTAMP NULL, e ENUM('a', 'b'), j JSON, b BLOB, d INT DEFAULT 7)");

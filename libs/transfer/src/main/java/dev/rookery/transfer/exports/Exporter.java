@@ -169,7 +169,7 @@ public final class Exporter {
                 Json.MAPPER.createObjectNode().put("schema", source.schema()).put("table", source.name());
         result.put("characterSet", options.characterSet());
         if (options.sheet()) {
-            return options.escapeFormulas() ? result : result.put("escapeFormulas", false);
+            return result.put("escapeFormulas", options.escapeFormulas());
         }
         result.setAll(DumpJson.MAPPER.<ObjectNode>valueToTree(options.format()));
         result.put("skipRows", 0);

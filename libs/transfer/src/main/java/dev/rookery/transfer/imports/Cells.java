@@ -50,6 +50,7 @@ final class Cells {
     private final Charset charset;
     private final Charset wireCharset;
     private final Consumer<Predicate<Sheet.Row>> survey;
+    private final Provenance provenance;
     private final int[] cellOfField;
     private final List<Kind> kinds = new ArrayList<>();
     private final Mapping mapping;
@@ -62,11 +63,13 @@ final class Cells {
             TargetTable target,
             ImportOptions options,
             Charset charset,
-            Consumer<Predicate<Sheet.Row>> survey) {
+            Consumer<Predicate<Sheet.Row>> survey,
+            Provenance provenance) {
         this.layout = layout;
         this.options = options;
         this.charset = charset;
         this.survey = survey;
+        this.provenance = provenance;
         wireCharset = options.characterSet().equals("binary") && charset.equals(ISO_8859_1) ? ISO_8859_1 : UTF_8;
         cellOfField = layout.cellOfField().stream().mapToInt(Integer::intValue).toArray();
         List<Mapping.Field> fields = new ArrayList<>();
@@ -122,10 +125,9 @@ final class Cells {
         }
         byte[] value = (spelling == null || text.isEmpty() ? text : spelling.apply(text)).getBytes(wireCharset);
         if (spelling == null
-                && layout.quotesText()
-                && options.escapeFormulas()
                 && text.startsWith("'")
-                && Sheets.needsTextMark(value, 0, value.length)) {
+                && Sheets.needsTextMark(value, 0, value.length)
+                && provenance.isMarked(text)) {
             value = Arrays.copyOfRange(value, 1, value.length);
         }
         if (kind.check() != null) {
@@ -254,8 +256,8 @@ final class Cells {
         } catch (IllegalArgumentException e) {
             valid = false;
         }
-        // Hexadecimal digits are Base64 too, of other bytes. An export quotes its header.
-        if (!valid || (!layout.quotesText() && HEX.matcher(value).matches())) {
+        // Hexadecimal digits are Base64 too, of other bytes.
+        if (!valid || (HEX.matcher(value).matches() && !provenance.isExport())) {
             throw new BadValue(
                     value,
                     (valid ? "looks hexadecimal" : "is not Base64") + ", and a binary column is read as Base64",

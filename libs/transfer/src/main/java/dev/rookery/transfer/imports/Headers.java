@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds, from the start of a CSV file, its separator, its header and where its data begins. It never guesses. */
 final class Headers {
@@ -46,7 +47,14 @@ final class Headers {
             List<String> header) {}
 
     /** The first rows as one separator cuts them, and the one that names the most columns. */
-    private record Reading(char separator, List<Sheet.Row> rows, int best, long names, int firstWidth) {}
+    private record Reading(char separator, List<Sheet.Row> rows, int best, long names, int firstWidth) {
+        /** How many rows have that many cells, if the first has and no header is there to tell. */
+        long fitting(int width) {
+            return names > 0 || firstWidth != width
+                    ? 0
+                    : rows.stream().filter(row -> row.cells().size() == width).count();
+        }
+    }
 
     private final InputFile file;
     private final TargetTable target;
@@ -71,6 +79,11 @@ final class Headers {
                 && loose(cell).equals(loose(column));
     }
 
+    /** Digits and no letter, as in a number or a date. */
+    static boolean isFigure(String cell) {
+        return cell.chars().anyMatch(Character::isDigit) && cell.chars().noneMatch(Character::isLetter);
+    }
+
     /** @param notes hears of the lines that are passed over */
     Layout find(String start, List<String> notes) {
         if (start.indexOf('\0') == 0 || start.indexOf('\0') == 1) {
@@ -81,15 +94,19 @@ final class Headers {
                     "Set characterSet to utf16le or utf16, or save it as UTF-8.");
         }
         int expected = byPosition.fields().size();
-        Reading reading = ",;\t|"
+        List<Reading> readings = ",;\t|"
                 .chars()
                 .mapToObj(separator -> read(start, (char) separator))
+                .toList();
+        Reading reading = readings.stream()
                 .max(Comparator.comparingLong(Reading::names)
-                        .thenComparing(candidate -> candidate.names() == 0 && candidate.firstWidth() == expected)
+                        .thenComparingLong(
+                                candidate -> Math.min(candidate.fitting(expected), expected > 1 ? Long.MAX_VALUE : 1))
                         .thenComparing(
                                 candidate -> candidate.names() == 0 && expected > 1 ? candidate.firstWidth() : 0))
                 .orElseThrow();
         if (reading.names() == 0) {
+            checkOneSeparator(readings, reading, expected);
             return withoutHeader(reading);
         }
         Sheet.Row header = reading.rows().get(reading.best());
@@ -99,11 +116,17 @@ final class Headers {
         if (!complete
                 && options.skipRows().isPresent()
                 && (toldToSkip || !options.columns().isEmpty())) {
+            checkOrder(header);
             return positional(reading, skipRows);
         }
         List<Sheet.Row> above = reading.rows().subList(Math.min(skipRows, reading.best()), reading.best()).stream()
                 .filter(row -> row.filled() > 0)
                 .toList();
+        if (!above.isEmpty()
+                && options.skipRows().orElse(-1) == 0
+                && !options.columns().isEmpty()) {
+            return positional(reading, 0);
+        }
         checkTitle(header, above);
         boolean mostlyNames = 2 * reading.names() > header.filled();
         if (!complete && (options.columns().isEmpty() || !mostlyNames)) {
@@ -115,7 +138,47 @@ final class Headers {
                             file, header.line(), Names.count(above.size(), "row"), above.size() == 1 ? "is" : "are"));
         }
         int rowsAbove = Math.max(skipRows, reading.best() + 1);
-        return options.columns().isEmpty() ? byName(reading, header, rowsAbove) : positional(reading, rowsAbove);
+        if (options.columns().isEmpty()) {
+            return byName(reading, header, rowsAbove);
+        }
+        checkOrder(header);
+        return positional(reading, rowsAbove);
+    }
+
+    /** Such as tea;1,50 for two columns. */
+    private void checkOneSeparator(List<Reading> readings, Reading best, int width) {
+        List<String> separators = readings.stream()
+                .filter(other -> other.fitting(width) > 0 && other.fitting(width) == best.fitting(width))
+                .map(other -> BadValue.shown(String.valueOf(other.separator())))
+                .toList();
+        if (width > 1 && separators.size() > 1) {
+            throw file.fault(
+                    1,
+                    "",
+                    "the separator may be " + String.join(" or ", separators),
+                    "Give the file a header with the table's names.");
+        }
+    }
+
+    /** For cells that go by position. Whoever gives both columns and skipRows is taken at their word. */
+    private void checkOrder(Sheet.Row header) {
+        List<Mapping.Field> fields = byPosition.fields();
+        if (header.cells().size() != fields.size()
+                || (options.skipRows().isPresent() && !options.columns().isEmpty())) {
+            return;
+        }
+        for (int i = 0; i < fields.size(); i++) {
+            Column filled = fields.get(i).column();
+            Optional<Column> named = column(header.cells().get(i));
+            if (filled != null && named.isPresent() && !named.get().equals(filled)) {
+                throw file.fault(
+                        header.line(),
+                        String.valueOf(i + 1),
+                        "the header names %s, but the cells would go to %s"
+                                .formatted(named.get().quoted(), filled.quoted()),
+                        "List the column of each cell in the option columns, and set skipRows.");
+            }
+        }
     }
 
     private Reading read(String start, char separator) {
@@ -178,17 +241,28 @@ final class Headers {
     private boolean isSurelyData(Sheet.Row row) {
         List<Mapping.Field> fields = byPosition.fields();
         return IntStream.range(0, Math.min(fields.size(), row.cells().size())).anyMatch(i -> {
-            Column column = fields.get(i).plainTarget();
-            return column != null
-                    && (Cells.isNumber(column) || column.family() == Column.Family.TEMPORAL)
-                    && row.cells().get(i).matches("\\P{L}*\\d\\P{L}*");
+            String cell = row.cells().get(i);
+            // Years head many a column.
+            return isFigureFor(fields.get(i).plainTarget(), cell) && !cell.matches("(19|20)\\d\\d");
         });
     }
 
-    /** A title is narrower than the header. A row as wide may be data, which must not be passed over. */
+    private static boolean isFigureFor(@Nullable Column column, String cell) {
+        return column != null
+                && (Cells.isNumber(column) || column.family() == Column.Family.TEMPORAL)
+                && isFigure(cell);
+    }
+
+    /** A title is narrower than the header. A row as wide, or with a figure in its place, may be data. */
     private void checkTitle(Sheet.Row header, List<Sheet.Row> above) {
         for (Sheet.Row row : above) {
-            if (row.filled() >= header.filled() && (header.filled() > 1 || above.size() > 3)) {
+            boolean fits = row.filled() > 1
+                    && row.cells().size() == header.cells().size()
+                    && IntStream.range(0, row.cells().size())
+                            .anyMatch(i -> isFigureFor(
+                                    column(header.cells().get(i)).orElse(null),
+                                    row.cells().get(i)));
+            if (fits || row.filled() >= header.filled()) {
                 throw file.fault(
                         row.line(),
                         "",

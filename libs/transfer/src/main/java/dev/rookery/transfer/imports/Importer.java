@@ -61,7 +61,10 @@ public final class Importer {
         attempt.begin("Initializing");
         try (Crew crew = new Crew(to, "w", attempt)) {
             Session control = crew.open();
-            TargetTable target = new TargetTable(control, NamedTable.find(control, options.schema(), tableName()));
+            TargetTable target = new TargetTable(
+                    control,
+                    NamedTable.find(control, options.schema(), tableName()),
+                    !to.mask().isEmpty());
             requireNoCopy(to, target.table().id().schema());
             Target.requireLocalInfile(control);
             List<FileImport> imports = claim(control, to, target);
@@ -84,6 +87,8 @@ public final class Importer {
     }
 
     private Summary run(Crew crew, Session control, TargetTable target, List<FileImport> imports) {
+        // First, since its sessionInitSql may remove rows that an earlier run loaded.
+        crew.hire(1, session -> prepare(session, target));
         imports.forEach(file -> file.checkpoint().takeOver(control, target, file.file()));
         Stage stage = attempt.begin(
                 "Parallel load data",
@@ -91,7 +96,6 @@ public final class Importer {
                 files.stream()
                         .mapToLong(file -> file.storage().size(file.stored()))
                         .sum());
-        crew.hire(1, session -> prepare(session, target));
         long tableRows =
                 target.table().bytes() > LARGEST_COUNTED_BYTES && target.table().rows() > 0
                         ? Checkpoint.UNKNOWN

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the numbers of one column, with a decimal point or a decimal comma, groups of digits and a currency sign. */
 final class NumberSpelling {
     private static final int LONGEST = 400;
-    private static final Pattern CURRENCY = Pattern.compile("\\h*\\p{Sc}\\h*");
+    private static final Pattern CURRENCY = Pattern.compile("\\h*[\\p{Sc}&&[^¢￠]]\\h*");
     private static final Pattern SIGNED = Pattern.compile("\\((.*)\\)|[-−–]\\h*(.*)|(.*)-|\\+?(.*)");
     private static final Pattern WITH_POINT = spelling("\\.", ",");
     private static final Pattern WITH_COMMA = spelling(",", "\\.");
@@ -58,7 +58,8 @@ final class NumberSpelling {
             throw new BadValue(
                     value, "is not a number" + (given.isEmpty() ? "" : " with the decimal separator " + given));
         }
-        if (exact && plain.contains("e") && new BigDecimal(plain).scale() < 0 && plain.contains(".")) {
+        // A spreadsheet shortens numbers of twelve digits and more, and some of them to 1E+11.
+        if (exact && plain.contains("e") && new BigDecimal(plain).scale() <= (plain.contains(".") ? -1 : -11)) {
             throw new BadValue(
                     value,
                     "is a long number that a spreadsheet may have cut short",

@@ -120,7 +120,10 @@ final class Rounds implements AutoCloseable {
                             .formatted(
                                     context.target().quoted(),
                                     load.chunk().origin().file(),
-                                    trouble.get().message()),
+                                    context.target()
+                                            .shown(
+                                                    trouble.get().code(),
+                                                    trouble.get().message())),
                     "Check its triggers, and what else writes to it.");
         }
         // The rehearsal could not know which rows the table's own would replace or keep out.

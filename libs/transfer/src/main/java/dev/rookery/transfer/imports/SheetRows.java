@@ -17,19 +17,26 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file as people and spreadsheets save it, rewritten row by row in the default dialect. */
 final class SheetRows implements RowSource {
+    private static final Pattern TOTAL = Pattern.compile("(?i)((grand|sub)[ -]?)?(totals?|sum|summe|gesamt) ?:?");
+
     private final InputFile file;
     private final ImportOptions options;
     private final Attempt attempt;
     private final Headers.Layout layout;
+    private final Provenance provenance;
     private final Cells cells;
     private final Sheet sheet;
     private final RowEncoder encoder;
     private DataSink sink = (bytes, offset, length) -> {};
     private Sheet.@Nullable Row latest;
+    private long rowsRead;
+    /** The line from which, below an empty row, every row has held only a first cell; else 0. */
+    private long remarksFrom;
 
     SheetRows(InputFile file, InputStream input, TargetTable target, ImportOptions options, Attempt attempt)
             throws IOException {
@@ -39,10 +46,19 @@ final class SheetRows implements RowSource {
         Charset charset = Sheet.charset(input, options.characterSet());
         Reader text = new BufferedReader(Sheet.decode(input, charset), Headers.SAMPLE + 1);
         List<String> notes = new ArrayList<>();
-        layout = new Headers(file, target, options).find(peek(text), notes);
+        String start = peek(text);
+        layout = new Headers(file, target, options).find(start, notes);
         notes.forEach(attempt::note);
         noteUnfilled(target);
-        cells = new Cells(layout, target, options, charset, this::survey);
+        provenance = new Provenance(
+                layout,
+                start,
+                options,
+                this::survey,
+                () -> attempt.note(
+                        file
+                                + " is written as an export is, so the apostrophe before a formula is taken off; escapeFormulas: false keeps it."));
+        cells = new Cells(layout, target, options, charset, this::survey, provenance);
         sheet = data(text);
         encoder = new RowEncoder(RowFormat.DEFAULT, (bytes, offset, length) -> sink.write(bytes, offset, length));
     }
@@ -65,11 +81,18 @@ final class SheetRows implements RowSource {
     @Override
     public long next(DataSink to) {
         Sheet.Row row = sheet.next();
+        boolean apart = false;
         while (row != null && cells.isBlank(row)) {
+            apart = latest != null;
             row = sheet.next();
         }
         if (row == null) {
+            checkNoFooter();
             return 0;
+        }
+        if (apart || remarksFrom > 0) {
+            boolean remark = row.filled() == 1 && row.cells().getFirst().chars().anyMatch(Character::isLetter);
+            remarksFrom = !remark ? 0 : remarksFrom > 0 ? remarksFrom : row.line();
         }
         checkShape(row);
         sink = to;
@@ -82,6 +105,7 @@ final class SheetRows implements RowSource {
         encoder.endRow();
         encoder.finish();
         latest = row;
+        rowsRead++;
         return row.line();
     }
 
@@ -134,8 +158,36 @@ final class SheetRows implements RowSource {
                         "Name that column, remove it, or skip it with a number in the option columns.");
             }
         }
-        if (!layout.quotesText() && found.size() > 1 && found.equals(layout.header())) {
+        if (isHeader(found) && !provenance.isExport()) {
             throw file.fault(row.line(), "", "the header comes again", "Remove the line.");
+        }
+    }
+
+    /** Where files were joined, its first cell may start with a byte-order mark. */
+    private boolean isHeader(List<String> found) {
+        List<String> header = layout.header();
+        return found.size() > 1
+                && found.size() == header.size()
+                && found.subList(1, found.size()).equals(header.subList(1, header.size()))
+                && (found.equals(header) || Headers.isSameName(found.getFirst(), header.getFirst()));
+    }
+
+    /** A footer fits any table whose first column takes text. */
+    private void checkNoFooter() {
+        if (latest == null || rowsRead < 2 || layout.cellOfField().size() < 2) {
+            return;
+        }
+        List<String> filled =
+                latest.cells().stream().filter(cell -> !cell.isEmpty()).toList();
+        boolean total = filled.size() > 1
+                && TOTAL.matcher(filled.getFirst()).matches()
+                && filled.stream().anyMatch(Headers::isFigure);
+        if ((total || remarksFrom > 0) && !provenance.isExport()) {
+            throw file.fault(
+                    total ? latest.line() : remarksFrom,
+                    "",
+                    "the file ends in what may be " + (total ? "a total" : "a remark") + " as well as data",
+                    "Remove it. If it is data, move it above another row.");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.rookery.transfer.imports;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.masking.value.Refusals;
 import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.server.Errors;
 import dev.rookery.transfer.server.NamedTable;
@@ -27,8 +28,10 @@ final class TargetTable {
     private final String definition;
     private final boolean countsUnderLock;
     private final boolean dependsOnOrder;
+    private final boolean masked;
 
-    TargetTable(Session session, NamedTable named) {
+    TargetTable(Session session, NamedTable named, boolean masked) {
+        this.masked = masked;
         if (named.table() == null) {
             throw new RookeryException(
                     ErrorCode.UNSUPPORTED, named.quoted() + " is not a base table.", "Import into the table under it.");
@@ -87,6 +90,11 @@ final class TargetTable {
         }
     }
 
+    /** A trigger, which the account may not even see, can put a protected value into any message. */
+    String shown(int code, String message) {
+        return masked && code != 0 ? "error %d. %s on a masked connection".formatted(code, Refusals.WITHHELD) : message;
+    }
+
     /** The columns that one of the server's messages is about, quoted; empty if it does not tell. */
     String columnsIn(String message) {
         Matcher key = KEY.matcher(message);
@@ -99,7 +107,10 @@ final class TargetTable {
         }
         Matcher foreignKey = FOREIGN_KEY.matcher(message);
         if (foreignKey.find()) {
-            return foreignKey.group(1);
+            return table.columns().stream()
+                    .map(Column::quoted)
+                    .filter(foreignKey.group(1)::contains)
+                    .collect(Collectors.joining(", "));
         }
         Matcher check = CHECK.matcher(message);
         if (check.find()) {

@@ -66,7 +66,7 @@ record Trouble(int code, String message) {
             Mapping.Field field = fields.get(Integer.parseInt(undecodable.group(1)));
             return file.fault(line, field.quoted(), field.decoding() + " cannot read the value", BadValue.CORRECT);
         }
-        String problem = AT_ROW.matcher(message).replaceFirst("");
+        String problem = target.shown(code, AT_ROW.matcher(message).replaceFirst(""));
         String column = target.columnsIn(message);
         if (code == INVALID_STRING || message.startsWith("Incorrect string value")) {
             return file.fault(

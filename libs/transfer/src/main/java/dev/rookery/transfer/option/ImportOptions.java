@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public record ImportOptions(
         List<String> sessionInitSql,
         String dateOrder,
         String decimalSeparator,
-        boolean escapeFormulas,
+        Optional<Boolean> escapeFormulas,
         boolean tzUtc,
         boolean resetProgress) {
     public enum Duplicates {
@@ -88,7 +89,7 @@ public record ImportOptions(
                 options.texts("sessionInitSql"),
                 dateOrder(options),
                 separator,
-                options.flag("escapeFormulas", true),
+                Optional.of(options.flag("escapeFormulas", false)).filter(flag -> options.has("escapeFormulas")),
                 options.flag("tzUtc", false),
                 options.flag("resetProgress", false));
     }
