@@ -91,7 +91,7 @@ public final class RemoteGuard {
     private static String bucket(String typed) {
         if (!BUCKET.matcher(typed).matches()) {
             throw invalid(
-                    "\"%.100s\" is not a bucket.".formatted(typed.split("\\?", -1)[0]),
+                    "\"%.100s\" is not a bucket.".formatted(typed.split("[?=]", -1)[0]),
                     "Buckets are s3://name, azure://account/container, and oci://name or oci://namespace/name.");
         }
         return typed;

@@ -87,6 +87,11 @@ final class Http {
         });
     }
 
+    /** For an answer that is not worth a second try. It may have any status. */
+    HttpResponse<Void> tryOnce(Request request) throws IOException {
+        return exchange(request, HttpResponse.BodyHandlers.discarding());
+    }
+
     /** The caller closes the body, and minds how long it takes. */
     HttpResponse<InputStream> open(Request request) throws IOException {
         return repeat(() -> {
@@ -133,7 +138,8 @@ final class Http {
 
     @SuppressWarnings({"try", "FutureReturnValueIgnored"}) // They are timers.
     private <T> HttpResponse<T> exchange(Request request, HttpResponse.BodyHandler<T> handler) throws IOException {
-        Duration limit = tuning.patience().plusMillis(request.body().length / SLOWEST_BYTES_PER_MILLI);
+        Duration limit =
+                tuning.patience().plus(request.work()).plusMillis(request.body().length / SLOWEST_BYTES_PER_MILLI);
         CompletableFuture<HttpResponse<T>> sent = CLIENT.sendAsync(build(request), handler);
         CompletableFuture<HttpResponse<T>> answer = sent.copy().orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
         try (Cancellation.Registration sooner =

@@ -83,7 +83,7 @@ final class ObjectWriter extends OutputStream {
     private Bucket.Upload sendPart() throws IOException {
         awaitPart();
         if (parts == 4 * PARTS_OF_ONE_SIZE) {
-            throw new IOException("it is larger than 300 GB, the limit for one object");
+            throw new IOException("it is larger than 390 GB, the limit for one object");
         }
         Bucket.Upload open = upload == null ? bucket.begin(key) : upload;
         upload = open;

@@ -36,7 +36,8 @@ final class PreAuthenticatedBucket extends OciBucket {
         if (!path.startsWith("/p/")) {
             throw new IOException("the server began no upload in parts");
         }
-        String upload = host + Request.encodeIllegal(path.endsWith("/") ? path : path + "/");
+        String upload =
+                Urls.parse(host + path + (path.endsWith("/") ? "" : "/")).toString();
         return new Upload() {
             @Override
             public void part(int number, byte[] bytes) throws IOException {

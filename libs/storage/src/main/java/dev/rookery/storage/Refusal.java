@@ -11,7 +11,15 @@ import java.util.regex.Pattern;
 /** A server's answer that is no success. Only its code is repeated, as the rest may quote the request and its token. */
 final class Refusal extends IOException {
     private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
-    private static final Set<String> PASSING_CODES = Set.of("RequestTimeout", "InternalError", "SlowDown", "BadDigest");
+    private static final Set<String> PASSING_CODES = Set.of(
+            "RequestTimeout",
+            "InternalError",
+            "SlowDown",
+            "BadDigest",
+            "Md5Mismatch",
+            "OperationAborted",
+            "ConditionalRequestConflict",
+            "ConcurrentObjectUpdate");
     private static final Pattern CODE = Pattern.compile("(?:<Code>|\"code\" *: *\")(\\w{1,60})[<\"]");
 
     private final int status;
@@ -22,7 +30,12 @@ final class Refusal extends IOException {
         Matcher named = CODE.matcher(new String(body, UTF_8));
         this.status = status;
         this.headers = headers;
-        code = named.find() ? named.group(1) : "";
+        // Azure repeats it in a header, which a download's answer has too.
+        code = named.find()
+                ? named.group(1)
+                : headers.firstValue("x-ms-error-code")
+                        .filter(text -> text.matches("\\w{1,60}"))
+                        .orElse("");
     }
 
     @Override
@@ -53,10 +66,15 @@ final class Refusal extends IOException {
         if (region.matches("[a-z0-9-]+") && (status == 301 || status == 400)) {
             return "The bucket is in " + region + "; set s3Region to that.";
         }
-        return switch (status) {
+        if (code.equals("RequestTimeTooSkewed")) {
+            return "Set this machine's clock.";
+        }
+        // S3 answers 400 to a session token that has run out.
+        return switch (code.endsWith("Token") ? 401 : status) {
             case 401, 403 -> "Check the credentials, what they permit, and whether they have expired.";
             case 404 -> "Check the name. A bucket must exist already.";
             case 412 -> "It was changed while it was read. Start the task again.";
+            case 501 -> "The service lacks a feature. An export with the option overwrite does without If-None-Match.";
             default -> "Check the storage service, then start the task again.";
         };
     }

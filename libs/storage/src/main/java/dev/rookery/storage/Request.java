@@ -6,6 +6,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.SortedMap;
 import java.util.StringJoiner;
@@ -21,6 +22,7 @@ final class Request {
     private final SortedMap<String, String> query = new TreeMap<>();
     private final SortedMap<String, String> headers = new TreeMap<>();
     private byte[] body = new byte[0];
+    private Duration work = Duration.ZERO;
 
     /** @param address already encoded; it may have a query */
     Request(String method, String address) {
@@ -74,6 +76,16 @@ final class Request {
     Request text(String contentType, String text) {
         body = text.getBytes(UTF_8);
         return header("content-type", contentType);
+    }
+
+    /** For a request that the server may take this much longer to answer. */
+    Request work(Duration time) {
+        work = time;
+        return this;
+    }
+
+    Duration work() {
+        return work;
     }
 
     /** Of the body, in Base64. */

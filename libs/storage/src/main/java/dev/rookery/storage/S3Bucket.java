@@ -1,11 +1,15 @@
 package dev.rookery.storage;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
 /** A bucket of Amazon S3, or of a service that speaks its protocol. */
 final class S3Bucket extends Bucket {
+    /** Joining the parts of a large object may take minutes. */
+    private static final long JOINED_BYTES_PER_SECOND = 100_000_000;
+
     private final String address;
 
     /** @param address of the bucket, without a slash at its end */
@@ -45,8 +49,11 @@ final class S3Bucket extends Bucket {
                 .text("UploadId");
         StringBuilder parts = new StringBuilder();
         return new Upload() {
+            private long size;
+
             @Override
             public void part(int number, byte[] bytes) throws IOException {
+                size += bytes.length;
                 String tag = etag(http.send(object("PUT", key)
                         .query("uploadId", id)
                         .query("partNumber", number)
@@ -61,6 +68,7 @@ final class S3Bucket extends Bucket {
                         object("POST", key)
                                 .query("uploadId", id)
                                 .unlessPresent(overwrite)
+                                .work(Duration.ofSeconds(size / JOINED_BYTES_PER_SECOND))
                                 .text(
                                         "application/xml",
                                         "<CompleteMultipartUpload>" + parts + "</CompleteMultipartUpload>"),

@@ -40,6 +40,14 @@ final class S3Login {
         String address = endpoint.isEmpty()
                 ? amazonAddress(options.bucket(), region)
                 : caller.allowedEndpoint(endpoint) + "/" + options.bucket();
+        // A path could name another bucket. Some services need one, which is then the operator's to set.
+        boolean callersWord = !first(options.endpoint(), options.configFile(), options.credentialsFile())
+                .isEmpty();
+        if (callersWord && Urls.parse(address).getRawPath().lastIndexOf('/') > 0) {
+            throw Caller.misconfigured(
+                    "An S3 endpoint has a path, which only AWS_ENDPOINT_URL_S3 or the user's own profile may give.",
+                    "Name only the host, or set that variable and leave s3EndpointOverride and the file options out.");
+        }
         AwsCredentialsIdentity keys = options.profile().isEmpty()
                         && !caller.variable("AWS_ACCESS_KEY_ID").isEmpty()
                 ? keys(

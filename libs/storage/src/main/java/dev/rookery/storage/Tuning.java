@@ -9,5 +9,6 @@ import java.time.Duration;
  * @param firstPause before the second try; each further one is twice as long
  */
 record Tuning(int pageSize, int partBytes, Duration patience, Duration firstPause) {
-    static final Tuning DEFAULT = new Tuning(1000, 8 * 1024 * 1024, Duration.ofSeconds(60), Duration.ofMillis(100));
+    /** No service asks for larger parts than 10 MiB, the least that OCI has been known to take. */
+    static final Tuning DEFAULT = new Tuning(1000, 10 * 1024 * 1024, Duration.ofSeconds(60), Duration.ofMillis(100));
 }

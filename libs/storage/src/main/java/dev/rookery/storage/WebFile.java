@@ -29,7 +29,10 @@ final class WebFile extends Bucket {
     @Override
     long size(String key) {
         try {
-            return super.size(key);
+            HttpResponse<Void> answer = http.tryOnce(object("HEAD", key));
+            return answer.statusCode() == 200
+                    ? answer.headers().firstValueAsLong("content-length").orElse(0)
+                    : 0;
         } catch (IOException unknown) {
             return 0;
         }

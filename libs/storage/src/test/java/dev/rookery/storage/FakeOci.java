@@ -36,6 +36,7 @@ final class FakeOci implements AutoCloseable {
     enum Fault {
         NONE,
         BUSY,
+        CONFLICT,
         HANG_UP,
         SILENCE,
         BREAK_BODY,
@@ -82,6 +83,8 @@ final class FakeOci implements AutoCloseable {
             Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
             if (fault == Fault.BUSY) {
                 reply(exchange, 503, "{\"code\": \"ServiceUnavailable\"}");
+            } else if (fault == Fault.CONFLICT) {
+                reply(exchange, 409, "{\"code\": \"ConcurrentObjectUpdate\"}");
             } else if (fault == Fault.SILENCE) {
                 waitForTheEnd();
             } else if (fault == Fault.REDIRECT) {

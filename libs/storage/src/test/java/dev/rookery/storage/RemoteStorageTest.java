@@ -50,6 +50,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -65,12 +66,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RemoteStorageTest {
-    private static final int PART = 5 * 1024 * 1024;
     private static StorageServers servers;
 
     private final Cancellation cancellation = new Cancellation();
     private final Map<String, String> environment = new HashMap<>(servers.environment());
-    private Tuning tuning = new Tuning(2, PART, Duration.ofSeconds(60), Duration.ofMillis(1));
+    private Tuning tuning = new Tuning(2, 1000, Duration.ofSeconds(60), Duration.ofMillis(1));
     private Secret sasToken = Secret.EMPTY;
     private FakeOci oci;
     private RemoteGuard guard;
@@ -79,7 +79,10 @@ class RemoteStorageTest {
 
     @BeforeAll
     static void start() {
+        CompletableFuture<TestingServer> database =
+                CompletableFuture.supplyAsync(() -> TestingServer.shared(TestingServer.Vendor.MARIADB));
         servers = new StorageServers();
+        database.join();
     }
 
     @AfterAll
@@ -112,15 +115,18 @@ class RemoteStorageTest {
     @ParameterizedTest
     @ValueSource(strings = {"s3", "azure", "sas", "granted", "signed"})
     void everyStoreActsAsAFolder(String kind) throws Exception {
+        // Only S3 has a least size for a part.
+        int part = kind.equals("s3") ? 5 * 1024 * 1024 : 1000;
+        tuning = new Tuning(2, part, tuning.patience(), tuning.firstPause());
         FileStore store = store(kind, kind + " é+/");
         List<String> names = List.of("@.json", "a%2Fb@@0.tsv", "鴉 &+=~*'.txt", "empty", "z");
         assertThat(store.list()).isEmpty();
         names.forEach(name -> store.write(name, name.equals("empty") ? new byte[0] : name.getBytes(UTF_8)));
         store(kind, kind + " é+/deeper/").write("x", new byte[1]);
         store.mark("claim");
-        byte[] large = random(2 * PART + 1);
+        byte[] large = random(2 * part + 1);
         store.draft("large").write(large);
-        store.draft("dropped").write(large, 0, PART + 1);
+        store.draft("dropped").write(large, 0, part + 1);
         assertThat(store.exists("large")).isFalse();
         store.publish("large");
         store.close();
@@ -134,7 +140,7 @@ class RemoteStorageTest {
         assertThat(again.read("large")).isEqualTo(large);
         assertThat(again.read("empty")).isEmpty();
         assertThat(again.read(names.get(2))).asString(UTF_8).isEqualTo(names.get(2));
-        for (int size : List.of(3, PART + 1)) {
+        for (int size : List.of(3, part + 1)) {
             try (FileStore.Staged clash = again.stage("z", "task")) {
                 clash.output().write(large, 0, size);
                 assertThatThrownBy(() -> clash.publish(false)).isInstanceOf(FileAlreadyExistsException.class);
@@ -166,7 +172,7 @@ class RemoteStorageTest {
         tuning = new Tuning(2, 1000, Duration.ofMillis(1500), Duration.ofMillis(1));
         FileStore store = find("", oci.url("d/"), Use.DUMP);
         byte[] content = random(100_000);
-        oci.faults.addAll(List.of(Fault.BUSY, Fault.NONE, Fault.HANG_UP, Fault.NONE, Fault.BUSY, Fault.SILENCE));
+        oci.faults.addAll(List.of(Fault.CONFLICT, Fault.NONE, Fault.HANG_UP, Fault.NONE, Fault.BUSY, Fault.SILENCE));
         store.write("small", random(2500));
         assertThat(oci.objects.get("d/small")).isEqualTo(random(2500));
 
@@ -224,7 +230,8 @@ class RemoteStorageTest {
         oci.objects.put("f", new byte[] {7});
         oci.redirection = oci.url("f");
         String url = oci.origin() + "/data/t 1.csv?sig=" + FakeOci.TOKEN;
-        oci.faults.add(Fault.REDIRECT);
+        oci.faults.addAll(List.of(Fault.BUSY, Fault.REDIRECT));
+        assertThat(find("", url, Use.IMPORT).size("t 1.csv")).isZero();
         assertThat(find("", url, Use.IMPORT).read("t 1.csv")).containsExactly(7);
 
         oci.redirection = oci.url("f").replace("127.0.0.1", "localhost");
@@ -243,6 +250,15 @@ class RemoteStorageTest {
                 "azure://theirs/files");
         assertFails(
                 () -> find("'osBucketName': 'files', 'osNamespace': 'theirs'", "d", Use.DUMP), "oci://theirs/files");
+        assertFails(
+                () -> find(s3("").replace(servers.s3Origin(), servers.s3Origin() + "/other"), "d", Use.DUMP),
+                "has a path");
+        assertFails(
+                () -> find(
+                        "'azureContainerName': 'files', 'azureStorageAccount': 'AccountKey=" + FakeOci.TOKEN + "'",
+                        "d",
+                        Use.DUMP),
+                "is not a bucket");
         assertFails(() -> find(s3(""), "../other/d", Use.DUMP), "a part . or ..");
         assertFails(() -> find(s3(""), "d", Use.DUMP).read("../x"), "not the name of a file");
         assertFails(() -> find(s3(", 's3Region': 'a/b'"), "d", Use.DUMP), "region");
