@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -32,8 +33,12 @@ class FilesTest {
 
     @BeforeAll
     static void open(@TempDir Path folder) throws IOException {
-        servers = new StorageServers();
-        bench = new Workbench(folder);
+        CompletableFuture<StorageServers> starting = CompletableFuture.supplyAsync(StorageServers::new);
+        try {
+            bench = new Workbench(folder);
+        } finally {
+            servers = starting.join();
+        }
         bench.environment.putAll(servers.environment());
         s3 = Map.of("s3BucketName", BUCKET, "s3EndpointOverride", servers.s3Origin());
         azure = Map.of("azureContainerName", BUCKET, "azureStorageSasToken", StorageServers.sasToken());

@@ -15,6 +15,9 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.awaitility.Awaitility;
@@ -32,8 +35,9 @@ public final class StorageServers implements AutoCloseable {
 
     public StorageServers() {
         int filerPort = TestPrograms.freePort();
-        try {
-            startSeaweed(filerPort);
+        // SeaweedFS spends most of its start asleep.
+        try (ExecutorService beside = Executors.newSingleThreadExecutor()) {
+            CompletableFuture<Void> seaweed = CompletableFuture.runAsync(() -> startSeaweed(filerPort), beside);
             azure.withVariable("AZURITE_ACCOUNTS", ACCOUNT + ":" + AZURE_KEY)
                     .serve(
                             "successfully listens",
@@ -45,6 +49,7 @@ public final class StorageServers implements AutoCloseable {
                             "--disableTelemetry",
                             "--silent");
             put(azureOrigin() + "/" + ACCOUNT + "/" + BUCKET + "?restype=container&" + sasToken(), "");
+            seaweed.join();
             // The filer takes no login, and a folder under /buckets is a bucket. It takes a file once a volume is up.
             put("http://127.0.0.1:" + filerPort + "/buckets/" + BUCKET + "/ready", "x".repeat(4096));
         } catch (RuntimeException e) {
