@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.testing.TestPrograms;
 import dev.rookery.testing.ToolReply;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -122,7 +123,9 @@ final class SoakClient {
             }
             if (!state.isError() && !state.json().get("finished_at").isNull()) {
                 log.task(state.json(), begun, state.json().at("/result/rows").asInt(0) == ITEMS);
-                TestPrograms.deleteTree(folder);
+                if (Files.exists(folder)) {
+                    TestPrograms.deleteTree(folder);
+                }
                 return;
             }
             pause(300);
