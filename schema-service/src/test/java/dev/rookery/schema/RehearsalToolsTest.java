@@ -246,22 +246,22 @@ class RehearsalToolsTest {
         Path other = Files.createDirectory(folder.resolve("other"));
         SERVER.execute(
                 "INSTALL SONAME 'ha_archive'",
-                "CREATE DATABASE odd",
-                "CREATE TABLE odd.old (a INT) ENGINE = ARCHIVE",
-                "CREATE TABLE odd.apart (a INT) DATA DIRECTORY = '%s'".formatted(disk),
-                "INSERT INTO odd.apart VALUES (1)");
+                "CREATE DATABASE outlying",
+                "CREATE TABLE outlying.old (a INT) ENGINE = ARCHIVE",
+                "CREATE TABLE outlying.apart (a INT) DATA DIRECTORY = '%s'".formatted(disk),
+                "INSERT INTO outlying.apart VALUES (1)");
         String script = """
                 CREATE TABLE here (a INT) DATA DIRECTORY = '%s';
                 INSTALL SONAME 'ha_federatedx';
-                CREATE TABLE link (a INT) ENGINE = FEDERATED CONNECTION = 'mysql://nobody@127.0.0.1:%d/odd/apart'""".formatted(other, SERVER.port());
+                CREATE TABLE link (a INT) ENGINE = FEDERATED CONNECTION = 'mysql://nobody@127.0.0.1:%d/outlying/apart'""".formatted(other, SERVER.port());
         JsonNode report = agent.call(
-                        "db.rehearse", "connection_id", real, "schemas", List.of("odd"), "sql_script", script)
+                        "db.rehearse", "connection_id", real, "schemas", List.of("outlying"), "sql_script", script)
                 .ok();
 
         assertThat(report.get("rows_cloned").asInt()).isEqualTo(1);
         assertThat(report.at("/statements/2/error").asString()).as("%s", report).contains("Unknown storage engine");
         assertThat(other).isEmptyDirectory();
-        SERVER.execute("DROP DATABASE odd", "UNINSTALL SONAME 'ha_archive'");
+        SERVER.execute("DROP DATABASE outlying", "UNINSTALL SONAME 'ha_archive'");
     }
 
     @Test

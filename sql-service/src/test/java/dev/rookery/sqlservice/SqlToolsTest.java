@@ -117,7 +117,7 @@ class SqlToolsTest {
     @Test
     void survivesTheDeepestNestingOnTheServiceThread() {
         for (String call : List.of("(", "TRIM(", "1 + f(1, -")) {
-            String sql = "CREATE VIEW v AS SELECT " + call.repeat(395) + "1" + ")".repeat(395);
+            String sql = "CREATE VIEW v AS SELECT " + call.repeat(395) + "1" + ")".repeat(395) + " AS deep";
 
             assertThat(agent.call("sql.check", "sql", sql).ok().get("valid").asBoolean())
                     .isTrue();
