@@ -102,7 +102,7 @@ final class ToolTour {
         String mongo = open("mongo");
         String redis = open("redis");
         String search = open("search");
-        read("mongo_find_documents", "connection_id", mongo, "collection", schema, "limit", size.shown());
+        read("mongo_find_documents", "connection_id", mongo, "collection", schema, "limit", size.shown() / 10);
         read("mongo_count_documents", "connection_id", mongo, "collection", schema);
         read("mongo_distinct_values", "connection_id", mongo, "collection", schema, "field", "rider");
         read(
@@ -114,16 +114,7 @@ final class ToolTour {
                 "pipeline",
                 List.of(Map.of("$group", Map.of("_id", "$rider"))));
         read("redis_command", "connection_id", redis, "command", "LRANGE", "args", List.of(schema, "0", "-1"));
-        read(
-                "search_query",
-                "connection_id",
-                search,
-                "index",
-                schema,
-                "body",
-                Map.of("size", size.shown()),
-                "limit",
-                size.shown());
+        read("search_query", "connection_id", search, "index", schema, "body", Map.of("size", size.shown() / 10));
         List.of(mongo, redis, search)
                 .forEach(id -> agent.call("db_close", "connection_id", id).ok());
     }
