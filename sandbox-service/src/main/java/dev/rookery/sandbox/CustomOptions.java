@@ -7,7 +7,6 @@ import dev.rookery.access.PathGuard;
 import dev.rookery.access.UserPaths;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.processes.Processes;
 import java.io.File;
 import java.util.Collections;
 import java.util.List;
@@ -16,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The mariadbd_options of a deploy, checked. */
 record CustomOptions(List<Option> options) {
@@ -55,9 +53,7 @@ record CustomOptions(List<Option> options) {
         List<Option> options = typed.stream().map(CustomOptions::parse).toList();
         for (Option option : options) {
             checkName(option, network);
-            if (option.value() != null) {
-                checkPaths(option.name(), option.value(), guard);
-            }
+            checkPaths(option, guard);
         }
         return new CustomOptions(options);
     }
@@ -123,13 +119,11 @@ record CustomOptions(List<Option> options) {
     }
 
     /** A relative name stays inside the sandbox, unless it climbs. */
-    private static void checkPaths(String name, String value, PathGuard guard) {
-        String separators = Processes.WINDOWS ? "[;,]" : "[;:,]";
-        for (String part : Stream.concat(Stream.of(value), Stream.of(value.split(separators)))
-                .toList()) {
-            String path = part.strip();
+    private static void checkPaths(Option option, PathGuard guard) {
+        for (String path : option.pathCandidates().toList()) {
             if (path.startsWith("~") || List.of(path.split("[/\\\\]")).contains("..")) {
-                throw refused("The path in `" + name + "` holds .. or ~.", "Write it as a plain absolute path.");
+                throw refused(
+                        "The path in `" + option.name() + "` holds .. or ~.", "Write it as a plain absolute path.");
             }
             if (path.startsWith(File.separator) || new File(path).isAbsolute()) {
                 guard.check(UserPaths.absolute(path));

@@ -65,8 +65,9 @@ final class DataFolders {
             List<String> command = new ArrayList<>(initialiser(server, data));
             command.addAll(layoutArguments);
             ProcessBuilder process = Processes.plain(command, draft);
-            // A starting server deletes the temporary tables that it finds, also those of others.
-            process.environment().put("TMPDIR", draft.toString());
+            // A starting server deletes the temporary tables that it finds, also those of others. It would
+            // split the draft's path at a colon.
+            process.environment().put("TMPDIR", ".");
             Helper.run(process, deadline, cancellation);
             Folders.restrict(data, "rwx------");
             return data;

@@ -41,16 +41,18 @@ final class Deployment {
     private final Plan plan;
     private final Instance instance;
     private final Servers.Choice server;
+    private final Confinement confinement;
     private final Cancellation cancellation;
     private final Deadline deadline;
     private final Deque<Path> createdFolders = new ArrayDeque<>();
     private boolean claimed;
     private @Nullable ServerProcess process;
 
-    Deployment(Plan plan, Servers.Choice server, Cancellation cancellation) {
+    Deployment(Plan plan, Servers.Choice server, Confinement confinement, Cancellation cancellation) {
         this.plan = plan;
         instance = plan.instance();
         this.server = server;
+        this.confinement = confinement;
         this.cancellation = cancellation;
         deadline = new Deadline(Duration.ofSeconds(plan.request().timeout()));
     }
@@ -66,8 +68,9 @@ final class Deployment {
             cancellation.throwIfCancelled();
             profiles.putSandbox(uri, plan.accounts().password(), instance.path());
             Files.delete(instance.firstStartScript());
+            Deployed result = result(uri);
             done = true;
-            return result(uri);
+            return result;
         } catch (IOException e) {
             throw RookeryException.io("deploy into", instance.path(), e);
         } catch (RookeryException e) {
@@ -115,8 +118,8 @@ final class Deployment {
     }
 
     private void startAndProve(Endpoint root) throws IOException {
-        ServerProcess started =
-                ServerProcess.launch(instance, server.binary(), List.of("--init-file=" + instance.firstStartScript()));
+        ServerProcess started = ServerProcess.launch(
+                instance, server.binary(), List.of("--init-file=" + instance.firstStartScript()), confinement);
         process = started;
         String reason = "its accounts were not made";
         try (Connection connection = started.awaitLogin(root, deadline, cancellation)) {
@@ -137,11 +140,12 @@ final class Deployment {
                 "Check the password and mariadbd_options against the log.");
     }
 
-    private Deployed result(ConnectionUri uri) {
+    private Deployed result(ConnectionUri uri) throws IOException {
         String warning = plan.options()
-                .widerBinding(plan.network())
-                .map(address -> " Warning: it listens on " + address + ", where other machines may reach it.")
-                .orElse("");
+                        .widerBinding(plan.network())
+                        .map(address -> " Warning: it listens on " + address + ", where other machines may reach it.")
+                        .orElse("")
+                + confinement.warning();
         return new Deployed(
                 instance.port(),
                 Status.RUNNING,

@@ -7,9 +7,11 @@ import dev.rookery.processes.Processes;
 import dev.rookery.processes.SandboxFolder;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -18,6 +20,8 @@ import java.util.stream.Stream;
 record Instance(SandboxFolder folder) {
     /** A Unix socket's path may have 103 bytes on macOS and 107 on Linux. */
     private static final int LONGEST_SOCKET = 100;
+
+    private static final String SOCKET = "mysqld.sock";
 
     /** @param base a real path, so that a sandbox has one name */
     static Instance in(Path base, int port) {
@@ -55,15 +59,17 @@ record Instance(SandboxFolder folder) {
     }
 
     Optional<Path> socket() {
+        return socketFolder().map(place -> place.resolve(SOCKET));
+    }
+
+    /** Its own folder, unless that has too long a path. */
+    Optional<Path> socketFolder() {
         if (Processes.WINDOWS) {
             return Optional.empty();
         }
-        Path usual = path().resolve("mysqld.sock");
-        byte[] name = usual.toString().getBytes(UTF_8);
+        byte[] name = path().resolve(SOCKET).toString().getBytes(UTF_8);
         return Optional.of(
-                name.length <= LONGEST_SOCKET
-                        ? usual
-                        : Path.of("/tmp", "rookery-" + UUID.nameUUIDFromBytes(name) + ".sock"));
+                name.length <= LONGEST_SOCKET ? path() : Path.of("/tmp", "rookery-" + UUID.nameUUIDFromBytes(name)));
     }
 
     boolean isRunning() {
@@ -107,10 +113,35 @@ record Instance(SandboxFolder folder) {
     /** What a server that was killed leaves. */
     void removeRunFiles() throws IOException {
         Files.deleteIfExists(folder.pidFile());
-        if (socket().isPresent()) {
-            Files.deleteIfExists(socket().get());
-            Files.deleteIfExists(Path.of(socket().get() + ".lock"));
+        Optional<Path> outside = outerSocketFolder();
+        if (outside.isPresent()) {
+            // Not as a tree, since in /tmp it may be another user's.
+            if (Files.isDirectory(outside.get(), LinkOption.NOFOLLOW_LINKS)) {
+                removeSocket(outside.get());
+            }
+            Files.deleteIfExists(outside.get());
+        } else {
+            removeSocket(path());
         }
+    }
+
+    private static void removeSocket(Path place) throws IOException {
+        Files.deleteIfExists(place.resolve(SOCKET));
+        Files.deleteIfExists(place.resolve(SOCKET + ".lock"));
+    }
+
+    /** Fails rather than use a folder that another user has put there. */
+    void prepareRun() throws IOException {
+        removeRunFiles();
+        Optional<Path> outside = outerSocketFolder();
+        if (outside.isPresent()) {
+            Files.createDirectory(
+                    outside.get(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        }
+    }
+
+    private Optional<Path> outerSocketFolder() {
+        return socketFolder().filter(place -> !place.equals(path()));
     }
 
     /** my.cnf goes last, so that a removal which fails half-way can be repeated. */

@@ -1,6 +1,7 @@
 package dev.rookery.sandbox;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
@@ -50,6 +51,19 @@ final class OptionFile {
         String line = Option.of("basedir", server.basedir()).line();
         Instance.replace(
                 file, Files.readString(file).replaceFirst("(?m)^basedir\\s*=.*$", Matcher.quoteReplacement(line)));
+    }
+
+    /** The absolute paths in its values, which the user may have edited, less its own and the installation. */
+    static List<Path> otherPaths(Instance instance) throws IOException {
+        return new String(Files.readAllBytes(instance.folder().optionFile()), UTF_8)
+                .lines()
+                .flatMap(line -> Option.read(line).stream())
+                .filter(option -> !List.of("basedir", "socket").contains(option.name()))
+                .filter(option -> !String.valueOf(option.value()).startsWith(instance.path() + "/"))
+                .flatMap(Option::pathCandidates)
+                .filter(text -> text.startsWith("/"))
+                .map(Path::of)
+                .toList();
     }
 
     static void requireKnownFormat(Path file) throws IOException {

@@ -46,6 +46,7 @@ final class Sandboxes {
     private final ProfileStore profiles;
     private final Network network;
     private final Servers servers;
+    private final Confinement confinement;
     private final DataFolders dataFolders = new DataFolders();
     private final Turns<Integer> ports = new Turns<>();
 
@@ -59,6 +60,7 @@ final class Sandboxes {
         this.profiles = profiles;
         this.network = network;
         servers = new Servers(home, settings, guard);
+        confinement = new Confinement(home.folder());
     }
 
     Deployed deploy(SandboxTools.Deploy request, Call call) {
@@ -85,7 +87,7 @@ final class Sandboxes {
                     owner == null ? "give a sandbox_dir on another disk" : "clone less");
             Servers.Choice server =
                     named.map(binary -> servers.named(binary, call)).orElseGet(() -> servers.choose(version, call));
-            return new Deployment(plan, server, call.cancellation()).run(dataFolders, profiles);
+            return new Deployment(plan, server, confinement, call.cancellation()).run(dataFolders, profiles);
         });
     }
 
@@ -410,7 +412,7 @@ final class Sandboxes {
 
     private void launch(Instance instance, ServerBinary server, Deadline deadline, Call call) throws IOException {
         Endpoint root = root(instance, null);
-        ServerProcess process = ServerProcess.launch(instance, server, List.of());
+        ServerProcess process = ServerProcess.launch(instance, server, List.of(), confinement);
         try {
             process.awaitAnswer(root, deadline, call.cancellation());
             if (!instance.isRecordOf(server)) {

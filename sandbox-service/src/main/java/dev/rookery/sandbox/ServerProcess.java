@@ -46,14 +46,20 @@ final class ServerProcess {
                         instance, server.pid(), Optional.of(server), LogTail.fromNow(instance.errorLog())));
     }
 
-    static ServerProcess launch(Instance instance, ServerBinary server, List<String> arguments) throws IOException {
-        instance.removeRunFiles();
+    static ServerProcess launch(Instance instance, ServerBinary server, List<String> arguments, Confinement confinement)
+            throws IOException {
+        instance.prepareRun();
         List<String> command = new ArrayList<>(List.of(
                 server.path().toString(), instance.folder().optionFileArgument(), "--basedir=" + server.basedir()));
+        // An older my.cnf may name another.
+        instance.socket().ifPresent(socket -> command.add("--socket=" + socket));
         command.addAll(ServerBinary.userArguments());
         command.addAll(arguments);
         LogTail log = LogTail.fromNow(instance.errorLog());
-        long pid = Processes.startDetached(Processes.plain(command, instance.path()), instance.errorLog());
+        ProcessBuilder builder = Processes.plain(confinement.around(command, instance), instance.path());
+        // For a my.cnf without tmpdir.
+        builder.environment().put("TMPDIR", ".");
+        long pid = Processes.startDetached(builder, instance.errorLog());
         ServerProcess process = new ServerProcess(instance, pid, ProcessHandle.of(pid), log);
         try {
             // The server writes this too, but late: one that is still recovering must be found, to be killed.

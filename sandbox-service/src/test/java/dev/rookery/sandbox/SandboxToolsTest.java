@@ -117,6 +117,7 @@ class SandboxToolsTest {
     @ParameterizedTest
     @ValueSource(strings = {"MariaDB", "MySQL"})
     void aSandboxIsClosedToOthersAndSurvivesAKill(String vendor) throws Exception {
+        Path logs = Files.createDirectory(bench.allowed.resolve(vendor + " \"logs\""));
         JsonNode deployed = call(
                         "sandbox.deploy",
                         "password",
@@ -135,6 +136,7 @@ class SandboxToolsTest {
                         List.of(
                                 "max-connections=77",
                                 "sql_mode=\"ANSI_QUOTES,NO_BACKSLASH_ESCAPES\"",
+                                "slow_query_log_file=" + logs.resolve("slow"),
                                 "report_host=a#b \\n\"c'"))
                 .ok();
 
@@ -153,16 +155,9 @@ class SandboxToolsTest {
         assertThatThrownBy(() -> new Socket("127.0.0.2", port).close()).isInstanceOf(IOException.class);
         assertThatThrownBy(() -> ask("SELECT 1 INTO OUTFILE '" + bench.allowed.resolve("out") + "'"))
                 .hasMessageContaining("secure-file-priv");
+        assertLogsGoOnlyTo(logs);
         Path folder = bench.sandbox(port);
-        ProcessBuilder bySocket = new ProcessBuilder(
-                "mariadb",
-                "--no-defaults",
-                "--skip-ssl",
-                "-uroot",
-                "-S",
-                ask("SELECT @@socket").getFirst(),
-                "-eDO 1");
-        assertThat(TestingRookery.finish(bySocket, "").err()).contains("Access denied");
+        assertSocketNeedsAPassword();
         try (Connection tls = Workbench.login(
                 "127.0.0.1:" + port, PASSWORD, "sslMode=verify-full&serverSslCert=" + folder.resolve("ca-cert.pem"))) {
             assertThat(tls.isValid(10)).isTrue();
@@ -177,7 +172,9 @@ class SandboxToolsTest {
                 .doesNotContain("ünï");
 
         ask("CREATE DATABASE kept");
-        ask("CREATE TABLE kept.t AS SELECT 42 AS n");
+        ask("CREATE DATABASE moved");
+        ask("CREATE TABLE moved.t AS SELECT 42 AS n");
+        ask("RENAME TABLE moved.t TO kept.t");
         assertThat(status(call("sandbox.kill"))).isEqualTo("stopped");
         assertThat(call("sandbox.kill").ok().get("message").asString()).contains("already stopped");
         assertThat(call("sandbox.vendor").ok().get("result").asString()).isEqualTo(vendor);
@@ -188,6 +185,7 @@ class SandboxToolsTest {
         call("sandbox.start").ok();
         assertThat(value(agent, agent.connect(deployed.get("uri").asString()), "SELECT n FROM kept.t"))
                 .isEqualTo("42");
+        assertLogsGoOnlyTo(logs);
         call("sandbox.stop").ok();
         call("sandbox.delete").ok();
         bench.assertNothingLeft(folder);
@@ -195,7 +193,7 @@ class SandboxToolsTest {
 
     @Test
     void eightDeploysAtOnceAllSucceedInANewFolder() {
-        Path base = bench.allowed.resolve("eight \"ü\" $(x) #" + "-long".repeat(20));
+        Path base = bench.allowed.resolve("eight \"ü\" $(x) a:b #" + "-long".repeat(20));
         List<Integer> ports =
                 Stream.generate(Workbench::freePort).distinct().limit(8).toList();
 
@@ -354,6 +352,32 @@ class SandboxToolsTest {
                 .matcher(agent.log());
         assertThat(logged.find()).isTrue();
         await().until(() -> bench.services.log().contains("request " + logged.group(1)));
+    }
+
+    private void assertLogsGoOnlyTo(Path logs) throws IOException, SQLException {
+        ask("SET GLOBAL slow_query_log = ON");
+        assertThat(logs.resolve("slow")).exists();
+        Path settings = bench.home.resolve("settings.json");
+        String before = Files.readString(settings);
+        Path stray = bench.home.resolveSibling("stray.log");
+        for (Path log : List.of(settings, stray)) {
+            assertThatThrownBy(() -> ask("SET GLOBAL general_log_file = '" + log + "', GLOBAL general_log = ON"))
+                    .hasMessageContaining("Permission denied");
+        }
+        assertThat(settings).hasContent(before);
+        assertThat(stray).doesNotExist();
+    }
+
+    private void assertSocketNeedsAPassword() throws SQLException {
+        ProcessBuilder bySocket = new ProcessBuilder(
+                "mariadb",
+                "--no-defaults",
+                "--skip-ssl",
+                "-uroot",
+                "-S",
+                ask("SELECT @@socket").getFirst(),
+                "-eDO 1");
+        assertThat(TestingRookery.finish(bySocket, "").err()).contains("Access denied");
     }
 
     private ToolReply call(String tool, Object... arguments) {
