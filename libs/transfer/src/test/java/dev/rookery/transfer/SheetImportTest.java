@@ -149,6 +149,44 @@ class SheetImportTest extends FileTest {
     }
 
     @Test
+    void aTotalThatFitsTheColumnsIsNotLoadedAsData() {
+        table("(name TEXT, price DECIMAL(20,2), n TEXT)");
+        String rows = "name,price,n\ntea,1.50,1\nrum,2.25,4\ngin,\"$1,000.00\",2\n";
+        for (String footer : List.of(
+                ",1003.75,",
+                "World,\"$1,003.75\",",
+                ",,7",
+                "Total EUR,1003.76,",
+                "East Total,,7\nale,1,1",
+                "Total,1003.75,7\nMean,334.58,2",
+                "Totaal (2026):,9,",
+                "ИТОГО,9,",
+                "Average,334.58,")) {
+            assertRefused(file("t.csv", rows + footer), "line 5.*a total");
+        }
+        for (String footer : List.of("Source: us,,\nIn euros,,", "(3 rows),,", "Generated on 2026-04-03,,")) {
+            assertRefused(file("t.csv", rows + footer), "line 5.*a remark");
+        }
+
+        for (String last : List.of("Total Recall,19.90,1", "ale,1,7", "Jo Roe,,", ",5,")) {
+            load(file("t.csv", rows + last), "");
+        }
+        load(file("t.csv", rows.replace("n\ntea", "n\nWorld,1003.75,7\ntea")), "");
+        load(file("t.csv", "name,price\n1,10\n2,20\n\n3,30\n"), "");
+        assertThat(count()).isEqualTo(23);
+    }
+
+    @Test
+    void aColumnHasOneCurrency() {
+        table("(net DECIMAL(9,2), paid INT)");
+
+        assertRefused(file("t.csv", "net,paid\n$5,1\n6,2\n7 €,3\n"), "line 4, column `net`.*7 €.*currency.*\\$5");
+        load(file("t.csv", "net,paid\n$5,£1\n6,(£2)\n"), "");
+
+        assertThat(rows("net", "paid")).containsExactly("5.00|1", "6.00|-2");
+    }
+
+    @Test
     void anotherProgramsQuotedHeaderIsNotTakenForAnExports() {
         table("(n INT, phone TEXT, b BLOB)");
         String header = "\"n\",\"phone\"\r\n";

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the numbers of one column, with a decimal point or a decimal comma, groups of digits and a currency sign. */
 final class NumberSpelling {
     private static final int LONGEST = 400;
-    private static final Pattern CURRENCY = Pattern.compile("\\h*[\\p{Sc}&&[^¢￠]]\\h*");
+    private static final Pattern CURRENCY = Pattern.compile("\\h*([\\p{Sc}&&[^¢￠]])\\h*");
     private static final Pattern SIGNED = Pattern.compile("\\((.*)\\)|[-−–]\\h*(.*)|(.*)-|\\+?(.*)");
     private static final Pattern WITH_POINT = spelling("\\.", ",");
     private static final Pattern WITH_COMMA = spelling(",", "\\.");
@@ -19,6 +19,11 @@ final class NumberSpelling {
     private final boolean exact;
     private final Function<String, Optional<Character>> survey;
     private final Doubt<Character> doubt = new Doubt<>("Set the option decimalSeparator to . or ,");
+
+    /** The column's first value with a currency sign. */
+    private String priced = "";
+
+    private String currency = "";
 
     /**
      * @param given the decimal separator; empty if the values must tell
@@ -58,6 +63,7 @@ final class NumberSpelling {
             throw new BadValue(
                     value, "is not a number" + (given.isEmpty() ? "" : " with the decimal separator " + given));
         }
+        checkCurrency(value);
         // A spreadsheet shortens numbers of twelve digits and more, and some of them to 1E+11.
         if (exact && plain.contains("e") && new BigDecimal(plain).scale() <= (plain.contains(".") ? -1 : -11)) {
             throw new BadValue(
@@ -66,6 +72,21 @@ final class NumberSpelling {
                     "Save the column with all its digits.");
         }
         return plain;
+    }
+
+    /** The sign is dropped, which loses nothing only while the column has one. */
+    private void checkCurrency(String value) {
+        for (Matcher sign = CURRENCY.matcher(value); sign.find(); ) {
+            if (currency.isEmpty()) {
+                currency = sign.group(1);
+                priced = value;
+            } else if (!currency.equals(sign.group(1))) {
+                throw new BadValue(
+                        value,
+                        "is in another currency than " + BadValue.shown(priced) + ", and the column keeps no sign",
+                        "Convert the values to one currency, or move the signs to a column of their own.");
+            }
+        }
     }
 
     private @Nullable String unaided(String value) {

@@ -17,26 +17,21 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file as people and spreadsheets save it, rewritten row by row in the default dialect. */
 final class SheetRows implements RowSource {
-    private static final Pattern TOTAL = Pattern.compile("(?i)((grand|sub)[ -]?)?(totals?|sum|summe|gesamt) ?:?");
-
     private final InputFile file;
     private final ImportOptions options;
     private final Attempt attempt;
     private final Headers.Layout layout;
     private final Provenance provenance;
     private final Cells cells;
+    private final Footer footer;
     private final Sheet sheet;
     private final RowEncoder encoder;
     private DataSink sink = (bytes, offset, length) -> {};
     private Sheet.@Nullable Row latest;
-    private long rowsRead;
-    /** The line from which, below an empty row, every row has held only a first cell; else 0. */
-    private long remarksFrom;
 
     SheetRows(InputFile file, InputStream input, TargetTable target, ImportOptions options, Attempt attempt)
             throws IOException {
@@ -59,6 +54,7 @@ final class SheetRows implements RowSource {
                         file
                                 + " is written as an export is, so the apostrophe before a formula is taken off; escapeFormulas: false keeps it."));
         cells = new Cells(layout, target, options, charset, this::survey, provenance);
+        footer = new Footer(layout.cellOfField().size());
         sheet = data(text);
         encoder = new RowEncoder(RowFormat.DEFAULT, (bytes, offset, length) -> sink.write(bytes, offset, length));
     }
@@ -87,12 +83,8 @@ final class SheetRows implements RowSource {
             row = sheet.next();
         }
         if (row == null) {
-            checkNoFooter();
+            footer.atEnd().ifPresent(this::refuse);
             return 0;
-        }
-        if (apart || remarksFrom > 0) {
-            boolean remark = row.filled() == 1 && row.cells().getFirst().chars().anyMatch(Character::isLetter);
-            remarksFrom = !remark ? 0 : remarksFrom > 0 ? remarksFrom : row.line();
         }
         checkShape(row);
         sink = to;
@@ -100,12 +92,15 @@ final class SheetRows implements RowSource {
             if (field > 0) {
                 encoder.endField();
             }
-            write(value(row, field));
+            byte[] value = value(row, field);
+            footer.value(field, value);
+            write(value);
         }
+        footer.endRow(row, apart).ifPresent(this::refuse);
         encoder.endRow();
         encoder.finish();
         latest = row;
-        rowsRead++;
+
         return row.line();
     }
 
@@ -172,21 +167,12 @@ final class SheetRows implements RowSource {
                 && (found.equals(header) || Headers.isSameName(found.getFirst(), header.getFirst()));
     }
 
-    /** A footer fits any table whose first column takes text. */
-    private void checkNoFooter() {
-        if (latest == null || rowsRead < 2 || layout.cellOfField().size() < 2) {
-            return;
-        }
-        List<String> filled =
-                latest.cells().stream().filter(cell -> !cell.isEmpty()).toList();
-        boolean total = filled.size() > 1
-                && TOTAL.matcher(filled.getFirst()).matches()
-                && filled.stream().anyMatch(Headers::isFigure);
-        if ((total || remarksFrom > 0) && !provenance.isExport()) {
+    private void refuse(Footer.Suspect row) {
+        if (!provenance.isExport()) {
             throw file.fault(
-                    total ? latest.line() : remarksFrom,
+                    row.line(),
                     "",
-                    "the file ends in what may be " + (total ? "a total" : "a remark") + " as well as data",
+                    "the row may be " + row.what() + " as well as data",
                     "Remove it. If it is data, move it above another row.");
         }
     }
