@@ -116,7 +116,7 @@ class AccountsTest {
     void whatMariaDbCannotSayIsWithheld() {
         MYSQL.execute("SET GLOBAL partial_revokes = ON");
         String schema = Rig.schema(MYSQL, TABLES + """
-                CREATE USER $SCHEMA IDENTIFIED WITH caching_sha2_password BY 'pw';
+                CREATE USER $SCHEMA IDENTIFIED WITH caching_sha2_password BY 'pw' FAILED_LOGIN_ATTEMPTS 3 PASSWORD HISTORY 2;
                 GRANT SELECT, INSERT ON *.* TO $SCHEMA;
                 REVOKE SELECT ON $SCHEMA.* FROM $SCHEMA;
                 GRANT BACKUP_ADMIN ON *.* TO $SCHEMA WITH GRANT OPTION;
@@ -137,7 +137,13 @@ class AccountsTest {
                             .map(grant -> grant.replaceAll(" TO \\S+( IDENTIFIED BY PASSWORD \\S+)?", "")))
                     .containsExactly("GRANT INSERT ON *.*", "GRANT UPDATE ON `" + schema.replace("_", "\\_") + "`.*");
             assertThat(users.get("grants_dropped").toString())
-                    .contains("SELECT ON *.*", "BACKUP_ADMIN", schema + "_role");
+                    .contains(
+                            "SELECT ON *.*",
+                            "BACKUP_ADMIN",
+                            schema + "_role",
+                            "FAILED_LOGIN_ATTEMPTS",
+                            "PASSWORD HISTORY")
+                    .doesNotContain("REUSE");
             assertThat(users.get("locked").toString()).contains("'" + schema + "'@'%'", "caching_sha2_password");
             assertThat(shown(schema)).contains("ACCOUNT LOCK");
         } finally {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -95,6 +96,9 @@ class ModesTest {
                         "STAGED_COMPRESS",
                         false)));
         assertThat(statuses(dumped)).containsExactly("DONE", "DONE", "DONE", "SKIPPED", "SKIPPED", "SKIPPED");
+        assertThat(Files.getPosixFilePermissions(dump)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        assertThat(Files.getPosixFilePermissions(dump.resolve("@.migration.json")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         Path rows;
         try (Stream<Path> files = Files.list(dump)) {
             rows = files.filter(file -> file.toString().matches(".*@item@.*\\.tsv"))
@@ -150,7 +154,61 @@ class ModesTest {
                 "CREATE OR REPLACE FUNCTION gross(p DECIMAL(8, 2)) RETURNS DECIMAL(9, 2) DETERMINISTIC RETURN p * 1.2",
                 "ALTER TABLE item ADD KEY (name)",
                 "RENAME TABLE renamed TO priced");
-        Rig.succeeded(Rig.resume(stopped));
+        long now = Long.parseLong(MYSQL.value("SELECT UNIX_TIMESTAMP()"));
+        await().until(() -> Long.parseLong(MYSQL.value("SELECT UNIX_TIMESTAMP()")) > now);
+        MYSQL.execute("INSERT INTO " + schema + ".item (name) VALUES ('late')");
+        assertThat(Rig.failed(Rig.resume(stopped), 3)).contains("may lack changes to `" + schema + "`.`item`.");
+
+        Rig.agent()
+                .call("migrator_set_config", "mode", "one_step", "merge", true, "env", Map.of("ALLOW_SOURCE_WRITES", 1))
+                .ok();
+        assertThat(Rig.succeeded(Rig.resume(stopped)).at("/report/message").asString())
+                .contains("has not arrived");
+    }
+
+    @Test
+    void aTargetThatWouldAnswerOrTakeWritesDifferentlyFailsValidation() {
+        String schema = Rig.schema(MYSQL, """
+                CREATE TABLE t (a INT DEFAULT 1, s VARCHAR(9) COLLATE utf8mb4_bin, e ENUM('x', 'y'), at TIMESTAMP NULL ON UPDATE NOW(),
+                  f DOUBLE DEFAULT 1e30, b BINARY(2) DEFAULT x'00ff', d TIMESTAMP DEFAULT '2020-02-02', CONSTRAINT c CHECK (a > 0));
+                CREATE TABLE u (a INT) COLLATE latin1_bin;
+                CREATE TABLE w (a INT) PARTITION BY HASH (a) PARTITIONS 2;
+                CREATE VIEW v AS SELECT a FROM t WHERE s <> 'é' AND a NOT IN (1, 2) WITH CHECK OPTION;
+                CREATE SQL SECURITY INVOKER VIEW own AS SELECT COUNT(*) AS n FROM v;
+                CREATE TRIGGER g BEFORE INSERT ON u FOR EACH ROW SET @a = 1;
+                """);
+        JsonNode stopped = stopBeforeValidation(schema);
+        MARIADB.execute(
+                "USE " + schema,
+                "ALTER DATABASE COLLATE latin1_bin",
+                "ALTER TABLE t ALTER a SET DEFAULT 2, MODIFY s VARCHAR(9), MODIFY e ENUM('x', 'z'), MODIFY at TIMESTAMP NULL",
+                "ALTER TABLE t DROP CONSTRAINT c, ADD CONSTRAINT c CHECK (a >= 0)",
+                "ALTER TABLE u COLLATE latin1_general_ci",
+                "ALTER TABLE w ENGINE MyISAM REMOVE PARTITIONING",
+                "ALTER VIEW v AS SELECT a FROM t WHERE s <> 'è' AND a NOT IN (1, 2) WITH CHECK OPTION",
+                "ALTER SQL SECURITY DEFINER VIEW own AS SELECT COUNT(*) AS n FROM v",
+                "DROP TRIGGER g",
+                "CREATE TRIGGER g AFTER INSERT ON u FOR EACH ROW SET @a = 1",
+                "CREATE VIEW `rookery twin 1` AS SELECT 1");
+
+        JsonNode result = Rig.resume(stopped);
+
+        assertThat(Rig.failed(result, 3))
+                .contains(
+                        "has the collation latin1_bin",
+                        "`t` has `a` int(11) DEFAULT 2",
+                        "should have `s` varchar(9) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+                        "enum('x','z')",
+                        "ON UPDATE current_timestamp()",
+                        "lacks the check (`a` > 0)",
+                        "`u` has the collation latin1_general_ci",
+                        "`w` has another engine than InnoDB",
+                        "`w` is partitioned",
+                        "`v` has another definition",
+                        "`own` has another definition",
+                        "`g` has other code")
+                .doesNotContain("`f`", "`b`", "`d`", "twin");
+        assertThat(MARIADB.column("SHOW TABLES FROM " + schema)).containsExactlyInAnyOrder("t", "u", "w", "v", "own");
     }
 
     @Test
@@ -323,6 +381,36 @@ class ModesTest {
     }
 
     @Test
+    @DisabledIfSystemProperty(
+            named = "rookery.mysql",
+            matches = "9.*",
+            disabledReason = "MariaDB 10.11 cannot log in to MySQL 9")
+    void replicationTrustsNoCertificateThatTheAccountsConnectionWouldNot() {
+        MYSQL.execute(
+                "CREATE USER wary IDENTIFIED WITH mysql_native_password BY 'x'",
+                "GRANT REPLICATION SLAVE ON *.* TO wary");
+        Rig.allow(
+                "mariadb://wary@127.0.0.1:%d?ssl-mode=VERIFY_CA&ssl-ca=%sca.pem"
+                        .formatted(MYSQL.port(), MYSQL.value("SELECT @@datadir")),
+                "x");
+        Map<String, Object> env = Rig.env(
+                MYSQL,
+                Rig.schema(MYSQL, "CREATE TABLE t (a INT);\n"),
+                "REPL_USER",
+                "wary",
+                "BINLOG_VERIFY_POLL_SECS",
+                0,
+                "BINLOG_VERIFY_TIMEOUT_SECS",
+                1);
+        try {
+            // The target does not know the authority that the connection names.
+            assertThat(Rig.failed(Rig.run("binlog", env), 3)).contains("certificate");
+        } finally {
+            MARIADB.execute("STOP SLAVE", "RESET SLAVE ALL");
+        }
+    }
+
+    @Test
     void anUpgradeInPlaceWaitsForTheOperatorAndIsValidatedAgainstTheBackup() throws IOException {
         try (TestingServer server = TestingServer.startMySql("5.7")) {
             String schema = Rig.schema(
@@ -355,7 +443,7 @@ class ModesTest {
     /** The target refuses the step before it, as the admin may not pass on what the new account is to get. */
     private static JsonNode stopBeforeValidation(String schema) {
         MYSQL.execute("CREATE USER " + schema + " IDENTIFIED BY 'x'");
-        MARIADB.execute("CREATE USER IF NOT EXISTS clerk IDENTIFIED BY 'x'", "GRANT ALL ON *.* TO clerk");
+        MARIADB.execute("CREATE OR REPLACE USER clerk IDENTIFIED BY 'x'", "GRANT ALL ON *.* TO clerk");
         Rig.allow(MARIADB, "clerk", "x");
         MYSQL.execute("GRANT SELECT ON " + schema + ".* TO " + schema);
         JsonNode stopped = Rig.run(

@@ -87,13 +87,12 @@ final class Rig {
     }
 
     static void allow(TestingServer server, String user, String password) {
+        allow("mariadb://%s@127.0.0.1:%d".formatted(user, server.port()), password);
+    }
+
+    static void allow(String uri, String password) {
         new ProfileStore(new Home(SERVICES.rookery().home()))
-                .put(new ProfileChange(
-                        ConnectionUri.parse("mariadb://%s@127.0.0.1:%d".formatted(user, server.port())),
-                        new Secret(password),
-                        null,
-                        null,
-                        false));
+                .put(new ProfileChange(ConnectionUri.parse(uri), new Secret(password), null, null, false));
     }
 
     /** A new schema, made by a script in which statements end at a semicolon at the end of a line. */

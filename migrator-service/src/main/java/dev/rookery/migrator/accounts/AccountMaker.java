@@ -1,6 +1,7 @@
 package dev.rookery.migrator.accounts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.rookery.access.Secret;
 import dev.rookery.contracts.ErrorCode;
@@ -102,6 +103,8 @@ public final class AccountMaker {
             Target.drop(target, user.id());
             return fail(user, "The target stored another hash than the source's, so the account was removed.");
         }
+        requireNonNullElse(user.passwordRules(), List.<String>of())
+                .forEach(rule -> drop(user.id(), rule, "MariaDB has no such rule for one account."));
         if (user.expired()) {
             target.execute("ALTER USER " + user + " PASSWORD EXPIRE");
         }

@@ -7,6 +7,7 @@ import dev.rookery.transfer.sql.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A MySQL user or role, with all that it may do.
@@ -16,6 +17,7 @@ import java.util.Set;
  * @param conditions its REQUIRE and WITH clauses
  * @param literalSchemas whether _ and % in its grants mean themselves, as they do with partial revokes on
  * @param grants as SHOW GRANTS has them, less those of roles
+ * @param passwordRules what MariaDB cannot keep of an account; null in an older dump
  */
 public record SourceAccount(
         Account id,
@@ -28,15 +30,21 @@ public record SourceAccount(
         String conditions,
         boolean literalSchemas,
         List<String> grants,
-        List<Membership> roles) {
+        List<Membership> roles,
+        @Nullable List<String> passwordRules) {
     private static final Set<String> OF_THE_SERVER = Set.of("", "root", "mysqlxsys", "debian-sys-maint");
     private static final String USERS = """
             SELECT User, Host, plugin, HEX(authentication_string), %s, account_locked = 'Y',
               password_expired = 'Y' OR IFNULL(password_last_changed
                 + INTERVAL NULLIF(IFNULL(password_lifetime, @@default_password_lifetime), 0) DAY < NOW(), 0),
               IFNULL(password_lifetime, -1), ssl_type, ssl_cipher, x509_issuer, x509_subject,
-              max_questions, max_updates, max_connections, max_user_connections
+              max_questions, max_updates, max_connections, max_user_connections, %s
             FROM mysql.user ORDER BY 1, 2""";
+    private static final String PASSWORD_RULES = """
+            CONCAT_WS(',', IF(User_attributes->'$.Password_locking.failed_login_attempts' > 0, 'FAILED_LOGIN_ATTEMPTS', NULL),
+              IF(Password_reuse_history > 0, 'PASSWORD HISTORY', NULL), IF(Password_reuse_time > 0, 'PASSWORD REUSE INTERVAL', NULL),
+              IF(Password_require_current = 'Y', 'PASSWORD REQUIRE CURRENT', NULL),
+              IF(User_attributes->'$.additional_password' IS NOT NULL, 'RETAIN CURRENT PASSWORD', NULL))""";
     private static final String ROLES = """
             SELECT TO_USER, TO_HOST, FROM_USER, FROM_HOST, WITH_ADMIN_OPTION = 'Y', @@activate_all_roles_on_login OR EXISTS (
               SELECT 1 FROM mysql.default_roles
@@ -56,7 +64,7 @@ public record SourceAccount(
                 ? "IFNULL(JSON_CONTAINS_PATH(User_attributes, 'one', '$.multi_factor_authentication'), 0)"
                 : "0";
         List<SourceAccount> accounts = new ArrayList<>();
-        for (Row row : source.query(USERS.formatted(secondFactor))) {
+        for (Row row : source.query(USERS.formatted(secondFactor, hasRoles ? PASSWORD_RULES : "''"))) {
             Account id = new Account(row.text(0), row.text(1));
             if (OF_THE_SERVER.contains(id.user()) || id.user().startsWith("mysql.") || leftOut.contains(id.user())) {
                 continue;
@@ -76,7 +84,8 @@ public record SourceAccount(
                             .filter(edge -> id.equals(new Account(edge.text(0), edge.text(1))))
                             .map(edge -> new Membership(
                                     new Account(edge.text(2), edge.text(3)), edge.number(4) == 1, edge.number(5) == 1))
-                            .toList()));
+                            .toList(),
+                    row.text(16).isEmpty() ? List.of() : List.of(row.text(16).split(","))));
         }
         return accounts;
     }

@@ -25,6 +25,7 @@ public enum Key {
     TGT_USER("", Kind.TEXT, "Stands in for TGT_ADMIN_USER"),
     ALLOW_ROOT_USERS("0", Kind.FLAG, "Lets either account be root"),
     ALLOW_TARGET_DB_OVERWRITE("0", Kind.FLAG, "Drops schemas that the target already has"),
+    ALLOW_SOURCE_WRITES("0", Kind.FLAG, "Accepts that writes after the snapshot do not arrive"),
     STRIP_DEFINERS("auto", Kind.FLAG.or("auto"), "1 strips all definers, 0 none, auto those that the target will lack"),
     ACCEPT_FINDINGS("", Kind.TEXT, "Features whose blocking findings are accepted, separated by commas"),
     VALIDATE("checksum", Kind.oneOf("checksum", "count"), "What is compared of each table's rows"),
@@ -52,7 +53,8 @@ public enum Key {
     BINLOG_AUTO_FIX_SERVER_ID("1", Kind.FLAG, "Changes the target's server_id if it equals the source's"),
     TGT_SERVER_ID("", Kind.number(1, 4_294_967_295L), "The id that it then gets"),
     BINLOG_MASTER_SSL("0", Kind.FLAG, "Replicates over TLS"),
-    BINLOG_MASTER_SSL_VERIFY_SERVER_CERT("0", Kind.FLAG, "Verifies the source's certificate"),
+    BINLOG_MASTER_SSL_VERIFY_SERVER_CERT(
+            "", Kind.FLAG, "Verifies the source's certificate; by default if the account's connection does"),
     BINLOG_SRC_SSL_CA("", Kind.TEXT, "The CA file for that, on the target's machine");
 
     final String fallback;

@@ -3,6 +3,8 @@ package dev.rookery.migrator.proof;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
 import dev.rookery.migrator.rewrite.Contents;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
@@ -14,6 +16,7 @@ import dev.rookery.transfer.sql.SchemaObject;
 import dev.rookery.transfer.sql.ScriptStep;
 import dev.rookery.transfer.sql.Tokens;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -36,13 +39,15 @@ final class Programs {
         int column = kind == ObjectKind.EVENT ? 3 : 2;
         // Without SELECT on mysql, an account sees only its own routines' code.
         if (shown.isNull(column)) {
-            return false;
+            throw new RookeryException(
+                    ErrorCode.STATEMENT_FAILED, "its code is hidden until the account gets SELECT on mysql.proc", "");
         }
         Tokens wanted = requireNonNull(definitions
                 .computeIfAbsent(script, name -> read(name, program.schema()))
                 .get(program.slot()));
         Tokens found = new Tokens(shown.bytes(column), Syntax.of(Dialect.MARIADB, shown.text(1)));
-        return !code(kind, wanted).equals(code(kind, found));
+        return !code(kind, wanted).equals(code(kind, found))
+                || (kind == ObjectKind.TRIGGER && !occasion(wanted).equals(occasion(found)));
     }
 
     private Map<SchemaObject, Tokens> read(String script, String schema) {
@@ -51,6 +56,15 @@ final class Programs {
                 .collect(Collectors.toMap(
                         step -> new SchemaObject(requireNonNull(step.kind()), schema, step.name()).slot(),
                         ScriptStep::tokens));
+    }
+
+    /** Such as BEFORE INSERT, and the table. */
+    private static List<String> occasion(Tokens trigger) {
+        int on = trigger.find(0, "ON");
+        return List.of(
+                trigger.name(on - 2).toUpperCase(Locale.ROOT),
+                trigger.name(on - 1).toUpperCase(Locale.ROOT),
+                trigger.name(trigger.find(on, "FOR", "EACH", "ROW") - 1).toLowerCase(Locale.ROOT));
     }
 
     /** Less the head and its COMMENT, which each server writes in its own way. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Compares two definitions of a table by their columns, keys and constraints, which both vendors show alike. */
@@ -35,11 +36,38 @@ final class Shape {
         if (differences.isEmpty() && !columns(expected).equals(columns(found))) {
             differences.add("has its columns in another order");
         }
+        String engine = option(expected.tokens(), "ENGINE");
+        if (!engine.equalsIgnoreCase(option(found.tokens(), "ENGINE"))) {
+            differences.add("has another engine than " + engine);
+        }
+        if (!partitions(expected).equals(partitions(found))) {
+            differences.add("is partitioned in another way");
+        }
         if (found.autoIncrement().max(BigInteger.ONE).compareTo(expected.autoIncrement()) < 0) {
             differences.add("has AUTO_INCREMENT at %s, below the source's %s"
                     .formatted(found.autoIncrement(), expected.autoIncrement()));
         }
         return differences;
+    }
+
+    /** Of a table or a schema; empty if the definition does not state it. */
+    static String option(Tokens create, String name) {
+        int at = create.find(0, name);
+        return at < 0 ? "" : create.name(create.type(at + 1) == TokenType.EQUAL ? at + 2 : at + 1);
+    }
+
+    /** The method, then the count or the names. */
+    private static List<String> partitions(CreateTable table) {
+        Tokens sql = table.tokens();
+        int by = sql.find(0, "PARTITION", "BY");
+        if (by < 0) {
+            return List.of();
+        }
+        return IntStream.range(by, sql.size())
+                .filter(at -> sql.is(at, "PARTITION")
+                        || (sql.is(at, "PARTITIONS") && !sql.name(at + 1).equals("1")))
+                .mapToObj(at -> sql.name(at == by ? at + 2 : at + 1).toLowerCase(Locale.ROOT))
+                .toList();
     }
 
     private static List<String> columns(CreateTable table) {

@@ -49,18 +49,21 @@ public final class Validation {
     private final Contents expected;
     private final Programs programs;
     private final boolean checksums;
+    private final boolean twins;
     private final Queue<String> differences = new ConcurrentLinkedQueue<>();
     private final Queue<TableResult> tables = new ConcurrentLinkedQueue<>();
 
-    private Validation(Contents expected, boolean checksums) {
+    private Validation(Contents expected, boolean checksums, boolean twins) {
         this.expected = expected;
         programs = new Programs(expected);
         this.checksums = checksums;
+        this.twins = twins;
     }
 
-    /** @param target its sessions are in UTC */
+    /** @param target its sessions are as a load's. If it is read-only, what takes a {@link Twin} is not compared */
     public static Result run(Crew target, Contents expected, List<TableSum> sums, boolean checksums, Attempt attempt) {
-        Validation validation = new Validation(expected, checksums);
+        Validation validation =
+                new Validation(expected, checksums, !target.endpoint().readOnly());
         Map<SchemaObject, TableSum> byTable = new HashMap<>();
         sums.forEach(sum -> byTable.put(sum.table(), sum));
         List<Job> jobs = new ArrayList<>();
@@ -92,6 +95,10 @@ public final class Validation {
             differences.add("The schema " + Names.quote(schema.name()) + " is missing");
             return List.of();
         }
+        if (twins) {
+            Twin.removeRemains(session, schema.name());
+            checkCollation(session, schema);
+        }
         Set<SchemaObject> found = catalog.objects(schema.name()).stream()
                 .map(Catalog.Entry::object)
                 .collect(Collectors.toSet());
@@ -105,10 +112,27 @@ public final class Validation {
         return wanted.stream().filter(found::contains).toList();
     }
 
+    private void checkCollation(Session session, Contents.Schema schema) {
+        String wanted = expected.script(schema.stem() + ".sql").stream()
+                .filter(ScriptStep::createsSchema)
+                .map(step -> Shape.option(step.tokens(), "COLLATE"))
+                .findFirst()
+                .orElseThrow();
+        session.use(schema.name());
+        String found = session.value("SELECT @@collation_database");
+        if (!found.equalsIgnoreCase(wanted.isEmpty() ? "binary" : wanted)) {
+            differences.add("The schema %s has the collation %s, and should have %s"
+                    .formatted(Names.quote(schema.name()), found, wanted));
+        }
+    }
+
     private void check(Session session, Job job) {
         try {
             if (job.object().kind() == ObjectKind.VIEW) {
                 session.query("SELECT * FROM " + job.object().quoted() + " LIMIT 0");
+                if (twins && Twin.viewDiffers(session, job.object(), expected.script(job.script()))) {
+                    differences.add("The " + job.object() + " has another definition than the source");
+                }
             } else if (job.object().kind() == ObjectKind.TABLE) {
                 checkTable(session, job);
             } else if (programs.differs(session, job.object(), job.script())) {
@@ -132,10 +156,14 @@ public final class Validation {
                 .tokens());
         CreateTable found = new CreateTable(Tokens.of(
                 session.query("SHOW CREATE TABLE " + table.quoted()).getFirst().bytes(1)));
-        Shape.differences(definition, found).forEach(difference -> differences.add("The " + table + " " + difference));
+        List<String> unlike = Shape.differences(definition, found);
+        if (unlike.isEmpty() && twins) {
+            unlike = Twin.tableDifferences(session, table, definition, found);
+        }
+        unlike.forEach(difference -> differences.add("The " + table + " " + difference));
         TableSum source = job.sum();
         if (source == null) {
-            String engine = definition.tokens().name(definition.tokens().find(0, "ENGINE") + 2);
+            String engine = Shape.option(definition.tokens(), "ENGINE");
             if (WITHOUT_ROWS.stream().noneMatch(engine::equalsIgnoreCase)) {
                 differences.add("The rows of the " + table + " were not read from the source");
             }

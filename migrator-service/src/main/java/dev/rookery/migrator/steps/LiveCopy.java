@@ -78,6 +78,7 @@ final class LiveCopy extends Watch {
     }
 
     private Ending run() {
+        LateWrites.watch(job);
         Selection selection = new Selection.Schemas(job.config.schemas());
         CopyOptions options = CopyOptions.read(
                 Job.options(Map.of("threads", job.config.number(Key.COPY_THREADS), "analyzeTables", "on")), selection);

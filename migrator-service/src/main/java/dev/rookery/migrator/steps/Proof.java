@@ -3,13 +3,17 @@ package dev.rookery.migrator.steps;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.util.MessageLevel;
 import dev.rookery.migrator.config.Key;
 import dev.rookery.migrator.proof.Validation;
 import dev.rookery.migrator.rewrite.Contents;
 import dev.rookery.transfer.format.FolderStorage;
 import dev.rookery.transfer.format.Storage;
+import dev.rookery.transfer.load.Target;
+import dev.rookery.transfer.option.LoadOptions;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.sql.Names;
+import java.util.Map;
 
 /** The steps that validate. */
 final class Proof {
@@ -23,10 +27,11 @@ final class Proof {
         Contents expected = definitions.contents();
         Ending ending = validate(
                 job,
-                job.target().forReading(),
+                job.target(),
                 expected,
                 definitions.cargo(),
                 "Put the target right and call migrator.resume, or run again with ALLOW_TARGET_DB_OVERWRITE.");
+        LateWrites.requireNone(job);
         job.change(target -> new TargetSchemas(target, job, expected.schemaNames()).release());
         return ending;
     }
@@ -45,13 +50,15 @@ final class Proof {
         boolean checksums = job.config.is(Key.VALIDATE, "checksum");
         Validation.Result result;
         try (Crew readers = job.crew(server, "v")) {
-            readers.hire(
-                    (int) job.config.number(Key.COPY_THREADS), session -> session.execute("SET time_zone = '+00:00'"));
+            LoadOptions threads = LoadOptions.read(Job.options(Map.of("threads", job.config.number(Key.COPY_THREADS))));
+            Target.hire(readers, threads, true);
             result = Validation.run(readers, expected, cargo.checksums(), checksums, job.attempt());
         }
         job.ledger.put("validation", result.tables());
         job.meta().put(Success.BY_CHECKSUM, checksums);
         if (!result.differences().isEmpty()) {
+            // The error has room for only the first few.
+            result.differences().forEach(difference -> job.log(MessageLevel.ERROR, difference + "."));
             throw new RookeryException(
                     ErrorCode.CONFLICT,
                     "The target is not the source's equal. "

@@ -175,10 +175,14 @@ final class Replication {
     private static void connect(Session target, Job job, String place) {
         Config config = job.config;
         Endpoint login = job.replicationLogin();
-        boolean verifies = config.flag(Key.BINLOG_MASTER_SSL_VERIFY_SERVER_CERT) || config.has(Key.BINLOG_SRC_SSL_CA);
+        SslMode demanded = ServerOptions.of(login.uri()).sslMode();
+        boolean verifies = config.has(Key.BINLOG_SRC_SSL_CA)
+                || (config.has(Key.BINLOG_MASTER_SSL_VERIFY_SERVER_CERT)
+                        ? config.flag(Key.BINLOG_MASTER_SSL_VERIFY_SERVER_CERT)
+                        : demanded.compareTo(SslMode.VERIFY_CA) >= 0);
         boolean tls = verifies
                 || config.flag(Key.BINLOG_MASTER_SSL)
-                || ServerOptions.of(login.uri()).sslMode().compareTo(SslMode.REQUIRED) >= 0
+                || demanded.compareTo(SslMode.REQUIRED) >= 0
                 || job.onSource(source -> ReplicationGates.usesSha2(job, source));
         target.execute("STOP SLAVE");
         String sourceId = job.onSource(source -> source.value("SELECT @@server_id"));

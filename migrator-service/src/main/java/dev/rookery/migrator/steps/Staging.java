@@ -1,5 +1,6 @@
 package dev.rookery.migrator.steps;
 
+import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.migrator.MigratorTools.Mode;
 import dev.rookery.migrator.config.Key;
 import dev.rookery.migrator.rewrite.Contents;
@@ -17,10 +18,12 @@ import dev.rookery.transfer.option.DumpOptions;
 import dev.rookery.transfer.option.LoadOptions;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.Session;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** A migration by way of files. The dump holds the source's own definitions, and they are translated as they are loaded. */
 final class Staging {
@@ -33,6 +36,7 @@ final class Staging {
         if (!job.config.readsSource()) {
             return Ending.skipped("STAGED_PHASE is load_only.");
         }
+        LateWrites.watch(job);
         return job.moved("Dumped", dumpWithChecksums(job, job.config.flag(Key.MIGRATE_APP_USERS)));
     }
 
@@ -62,15 +66,27 @@ final class Staging {
                                 .write(dump);
                     }
                 });
+        // A file keeps its mode when it is copied to the other machine.
+        restrict(job.dumpFolder().resolve(Cargo.FILE), "rw-------");
         FileHashes.write(dump, job.attempt());
         return totals;
     }
 
     static Storage newDump(Job job) {
         Path folder = job.dumpFolder();
-        Job.makeFolder(Objects.requireNonNull(folder.getParent()));
+        Job.makeFolder(folder);
+        // Before any file is in it: a dump holds every row, and may hold the hashes of passwords.
+        restrict(folder, "rwx------");
         job.meta().put("dump_dir", folder.toString());
         return new FolderStorage(folder);
+    }
+
+    private static void restrict(Path path, String permissions) {
+        try {
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
+        } catch (IOException e) {
+            throw RookeryException.io("keep other users out of", path, e);
+        }
     }
 
     static DumpOptions dumpOptions(Job job, Selection selection) {

@@ -2,6 +2,7 @@ package dev.rookery.migrator.steps;
 
 import dev.rookery.contracts.migrator.MigratorTools.Mode;
 import dev.rookery.migrator.config.Config;
+import dev.rookery.migrator.config.Key;
 import dev.rookery.migrator.report.Ledger;
 import dev.rookery.migrator.report.State.Status;
 import dev.rookery.transfer.sql.Names;
@@ -31,6 +32,13 @@ final class Success {
                 + " has the source's row count"
                 + (byChecksum ? " and checksum." : ". Values were not compared, as VALIDATE was count.")
                 + gaps
-                + (config.mode().replicates() ? " The target is replicating; the cutover is yours." : "");
+                + (config.mode() == Mode.INPLACE
+                        ? " Defaults, collations and the text of views were not compared."
+                        : "")
+                + (config.mode().replicates()
+                        ? " The target is replicating; the cutover is yours."
+                        : (!config.readsSource() || config.flag(Key.ALLOW_SOURCE_WRITES))
+                                ? " What the source took after its snapshot has not arrived."
+                                : "");
     }
 }

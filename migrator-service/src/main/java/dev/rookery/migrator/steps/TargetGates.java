@@ -64,6 +64,8 @@ final class TargetGates {
                 "DROP",
                 "INDEX",
                 "CREATE VIEW",
+                "SHOW VIEW",
+                "CREATE TEMPORARY TABLES",
                 "CREATE ROUTINE",
                 "ALTER ROUTINE",
                 "EXECUTE",
