@@ -14,6 +14,7 @@ import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.service.Call;
+import dev.rookery.contracts.service.Progress;
 import dev.rookery.schema.deploy.Deployment;
 import dev.rookery.schema.script.Version;
 import dev.rookery.testing.MariaDbClient;
@@ -29,6 +30,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,6 +47,7 @@ class DeploymentTest {
     private final Cancellation cancellation = new Cancellation();
     private String user = TestingServer.USER;
     private MaskRules mask = MaskRules.NONE;
+    private Consumer<Progress> progress = step -> {};
 
     @TempDir
     Path folder;
@@ -76,7 +80,7 @@ class DeploymentTest {
                         endpoint,
                         options,
                         new Home(folder.resolve("home")),
-                        Call.start(cancellation, progress -> {}))
+                        Call.start(cancellation, progress))
                 .run()
                 .result();
     }
@@ -300,6 +304,22 @@ class DeploymentTest {
             assertThatThrownBy(first::join).hasMessageContainingAll("cancelled", "restored to 1.0.0");
         }
         assertThat(server.column("SELECT a FROM busy.t")).containsExactly("1");
+    }
+
+    @Test
+    void aCancelDuringTheRestoreDoesNotCutItShort() {
+        Workshop project = small("resolute", "DROP TABLE t; DROP TABLE t;");
+        AtomicBoolean failed = new AtomicBoolean();
+        progress = step -> {
+            if (failed.getAndSet(failed.get() || "Cleaning up".equals(step.message()))) {
+                cancellation.cancel();
+            }
+        };
+
+        assertThatThrownBy(() -> deployWithBackup(project)).hasMessageContainingAll("1051", "restored to 1.0.0");
+
+        assertThat(cancellation.isCancelled()).isTrue();
+        assertThat(server.column("SELECT a FROM resolute.t")).containsExactly("1");
     }
 
     @Test

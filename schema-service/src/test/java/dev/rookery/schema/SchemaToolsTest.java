@@ -214,6 +214,7 @@ class SchemaToolsTest {
             await().atMost(Duration.ofMinutes(1))
                     .until(() ->
                             SERVER.value("SELECT IS_FREE_LOCK('crash runs')").equals("0"));
+            assertThat(services.rookery().run("stop").err()).contains("being deployed", "--force");
             services.hosts().forEach(ProcessHandle::destroyForcibly);
             assertThat(doomed.reply().isError()).isTrue();
         }

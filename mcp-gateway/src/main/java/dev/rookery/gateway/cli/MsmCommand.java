@@ -4,6 +4,7 @@ import dev.rookery.access.Home;
 import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.Json;
+import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.msm.SchemaApi;
 import dev.rookery.contracts.msm.SchemaTools;
 import dev.rookery.contracts.service.Call;
@@ -52,9 +53,19 @@ final class MsmCommand {
             try {
                 run(new ServiceClient(Home.fromEnvironment())
                         .of(SchemaApi.class, Call.start(cancellation, progress -> {})));
+            } catch (RookeryException e) {
+                if (!cancellation.isCancelled()) {
+                    throw e;
+                }
+                // Here, since the process ends with the hook.
+                spec.commandLine().getErr().println(afterCancel(e));
             } finally {
                 ended.complete(true);
             }
+        }
+
+        String afterCancel(RookeryException outcome) {
+            return String.valueOf(outcome.getMessage());
         }
 
         void print(String text) {
@@ -257,6 +268,13 @@ final class MsmCommand {
                     backups == null ? null : backups.toAbsolutePath(),
                     Json.MAPPER.valueToTree(values)));
             print(outcome.result(), outcome.warnings());
+        }
+
+        @Override
+        String afterCancel(RookeryException outcome) {
+            return outcome.failure().equals(Cancellation.failure().failure())
+                    ? "Cancelled. The service may still be undoing the deployment or restoring the backup; `rookery status` shows the call until it has."
+                    : super.afterCancel(outcome);
         }
     }
 }

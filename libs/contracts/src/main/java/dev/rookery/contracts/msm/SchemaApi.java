@@ -15,6 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 @Path(SchemaApi.PATH)
 public interface SchemaApi {
     String PATH = "msm";
+    String DEPLOY = "deploy_schema";
 
     /** A result, and what its reader should look into. */
     record Noted<T>(
@@ -73,7 +74,7 @@ public interface SchemaApi {
     Noted<String> generateDeploymentScript(SchemaTools.GenerateDeploymentScript request);
 
     @POST
-    @Path("deploy_schema")
+    @Path(DEPLOY)
     Noted<String> deploySchema(SchemaTools.DeploySchema request);
 
     @POST
