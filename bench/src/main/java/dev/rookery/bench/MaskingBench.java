@@ -4,6 +4,10 @@ import dev.rookery.testing.TestingRookery;
 import dev.rookery.testing.TestingServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +24,24 @@ record MaskingBench(Database.Engine engine) implements Section {
     private static final int ROUNDS = 10;
     private static final List<String> SIDES = List.of("Neither", "Read-only", "Read-only and masked");
 
-    /** @param paced with a pause between calls, after which the catalogue is asked again */
-    private record Work(String label, String select, int rows, int callsPerRound, boolean paced) {}
+    /** What comes before each call. */
+    private enum Before {
+        NOTHING,
+        PAUSE,
+        ANOTHERS_COMMIT,
+        /** The statement gets an alias that no earlier one had. */
+        NEW_TEXT
+    }
+
+    private record Work(String label, String table, int rows, int callsPerRound, Before before) {
+        String sql(int last, int serial) {
+            return "SELECT * FROM %s%s WHERE id %s"
+                    .formatted(
+                            table,
+                            before == Before.NEW_TEXT ? " t" + serial : "",
+                            rows == 1 ? "= " + last : "BETWEEN " + (last - rows + 1) + " AND " + last);
+        }
+    }
 
     @Override
     public void run(Path scratch) throws Exception {
@@ -32,9 +52,15 @@ record MaskingBench(Database.Engine engine) implements Section {
                     "CREATE TABLE people (id INT PRIMARY KEY, tag VARCHAR(20), email VARCHAR(80), amount DECIMAL(12,2), remark VARCHAR(200))",
                     "INSERT INTO people SELECT seq, CONCAT('tag ', seq, '.'), CONCAT('user', seq, '@example.org'), seq / 7.0, MD5(CONCAT(seq)) FROM "
                             + numbers,
-                    "CREATE VIEW contacts AS SELECT id, tag, email AS who FROM people");
+                    "CREATE VIEW contacts AS SELECT id, tag, email AS who FROM people",
+                    "CREATE TABLE events (n INT)" + (engine == Database.Engine.MARIADB ? " ENGINE=MEMORY" : ""));
             List<Contender.Session> sessions = new ArrayList<>();
-            try {
+            try (Connection connection = DriverManager.getConnection(
+                            "jdbc:%s://127.0.0.1:%d/%s?sslMode=disable&allowMultiQueries=true"
+                                    .formatted(engine.scheme(), database.port(), Database.NAME),
+                            TestingServer.USER,
+                            TestingServer.PASSWORD);
+                    Statement jdbc = connection.createStatement()) {
                 for (int side = 0; side < SIDES.size(); side++) {
                     TestingRookery rookery = Contender.setUp(database, scratch.resolve("home" + side), side > 0);
                     if (side == 2) {
@@ -49,16 +75,18 @@ record MaskingBench(Database.Engine engine) implements Section {
                                 .start());
                     }
                 }
-                Report.header(Stream.of(List.of("Work"), SIDES, List.of("Both add", "Masking adds"))
+                Report.header(Stream.of(List.of("Work"), SIDES, List.of("Both add", "Masking adds", "Floor"))
                         .flatMap(List::stream)
                         .toList());
                 for (Work work : List.of(
-                        new Work("1 row by key", "* FROM people", 1, 500, false),
-                        new Work("100 rows", "* FROM people", 100, 100, false),
-                        new Work("10,000 rows", "* FROM people", 10_000, 3, false),
-                        new Work("1 row by key, after a pause", "* FROM people", 1, 10, true),
-                        new Work("1 row through a view", "* FROM contacts", 1, 40, false))) {
-                    time(work, sessions);
+                        new Work("1 row by key", "people", 1, 500, Before.NOTHING),
+                        new Work("100 rows", "people", 100, 100, Before.NOTHING),
+                        new Work("10,000 rows", "people", 10_000, 3, Before.NOTHING),
+                        new Work("1 row by key, after a pause", "people", 1, 10, Before.PAUSE),
+                        new Work("1 row through a view", "contacts", 1, 40, Before.NOTHING),
+                        new Work("1 row, after another's commit", "people", 1, 20, Before.ANOTHERS_COMMIT),
+                        new Work("1 row, by a statement of a new form", "people", 1, 40, Before.NEW_TEXT))) {
+                    time(work, sessions, jdbc);
                 }
             } finally {
                 sessions.forEach(Contender.Session::close);
@@ -67,7 +95,7 @@ record MaskingBench(Database.Engine engine) implements Section {
     }
 
     /** The first half of the rounds warms up. */
-    private static void time(Work work, List<Contender.Session> sessions) throws IOException {
+    private void time(Work work, List<Contender.Session> sessions, Statement jdbc) throws IOException, SQLException {
         List<Samples> sides = Stream.generate(Samples::new).limit(SIDES.size()).toList();
         Random random = new Random(work.label().hashCode());
         for (int round = -ROUNDS; round < ROUNDS; round++) {
@@ -77,13 +105,9 @@ record MaskingBench(Database.Engine engine) implements Section {
                 int last = 0;
                 for (int call = 0; call < work.callsPerRound(); call++) {
                     last = work.rows() + random.nextInt(ROWS - work.rows());
-                    String rows =
-                            work.rows() == 1 ? "= " + last : "BETWEEN " + (last - work.rows() + 1) + " AND " + last;
-                    if (work.paced()) {
-                        LockSupport.parkNanos(Duration.ofMillis(2).toNanos());
-                    }
+                    prepare(work, jdbc);
                     long nanos = session.query(
-                            "SELECT " + work.select() + " WHERE id " + rows, work.rows() > 100 ? work.rows() : null);
+                            work.sql(last, random.nextInt(1 << 30)), work.rows() > 100 ? work.rows() : null);
                     (round < 0 ? new Samples() : sides.get(index / 2)).add(nanos);
                 }
                 check(session.client().replyText(), last, index / 2 == 2);
@@ -93,10 +117,45 @@ record MaskingBench(Database.Engine engine) implements Section {
         Report.row(Stream.of(
                         Stream.of(work.label()),
                         medians.stream().map(Report::millis),
-                        Stream.of(0, 1)
-                                .map(base -> "%+.0f %%".formatted(100 * (medians.get(2) / medians.get(base) - 1))))
+                        Stream.of(
+                                        medians.get(2) / medians.get(0) - 1,
+                                        medians.get(2) / medians.get(1) - 1,
+                                        leastCheckMillis(work, jdbc) / medians.get(0))
+                                .map(share -> "%+.0f %%".formatted(100 * share)))
                 .flatMap(cells -> cells)
                 .toList());
+    }
+
+    private static void prepare(Work work, Statement jdbc) throws SQLException {
+        if (work.before() == Before.PAUSE) {
+            LockSupport.parkNanos(Duration.ofMillis(2).toNanos());
+        } else if (work.before() == Before.ANOTHERS_COMMIT) {
+            jdbc.execute("INSERT INTO events VALUES (1)");
+        }
+    }
+
+    /** What the least question that can show a changed definition adds to a read of one row, in its round trip, on plain JDBC. */
+    private double leastCheckMillis(Work work, Statement jdbc) throws SQLException {
+        String check = switch (engine) {
+            case MARIADB ->
+                (work.table().equals("contacts") ? ";SHOW CREATE TABLE contacts" : "") + ";SHOW CREATE TABLE people";
+            case POSTGRESQL ->
+                work.before() == Before.ANOTHERS_COMMIT
+                        ? ";SELECT xmin FROM pg_attribute WHERE attrelid = 'people'::regclass"
+                        : ";SELECT txid_current_snapshot()";
+        };
+        Samples alone = new Samples();
+        Samples checked = new Samples();
+        int calls = work.before() == Before.PAUSE ? 200 : 2_000;
+        for (int call = -calls; call < calls; call++) {
+            prepare(work, jdbc);
+            String sql = "SELECT * FROM " + work.table() + " WHERE id = " + (calls + call + 1)
+                    + (call % 2 == 0 ? "" : check);
+            long start = System.nanoTime();
+            jdbc.execute(sql);
+            (call < 0 ? new Samples() : call % 2 == 0 ? alone : checked).add(System.nanoTime() - start);
+        }
+        return checked.medianMillis() - alone.medianMillis();
     }
 
     private static void check(String reply, int last, boolean masked) {

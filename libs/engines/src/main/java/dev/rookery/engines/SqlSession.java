@@ -1,6 +1,8 @@
 package dev.rookery.engines;
 
 import dev.rookery.sql.Syntax;
+import java.util.List;
+import java.util.Optional;
 
 /** A session that runs SQL. Checking a read's text before it is sent is the caller's job. */
 public interface SqlSession extends DatabaseSession {
@@ -14,6 +16,15 @@ public interface SqlSession extends DatabaseSession {
 
     /** Runs one statement, and passes each of its result sets to {@code results} as the rows arrive. */
     Outcome execute(SqlStatement statement, ResultSink results);
+
+    /**
+     * As {@link #execute}, provided that the probes pass. If not, the outcome is empty, and neither {@code results} nor
+     * an error has been given anything of the statement. Only a read-only session may have run it even so, having sent
+     * the probes in its round trip.
+     */
+    default Optional<Outcome> executeIf(List<Probe> probes, SqlStatement statement, ResultSink results) {
+        return Probe.allPass(probes, this) ? Optional.of(execute(statement, results)) : Optional.empty();
+    }
 
     /** Passes on the statement's plan. With {@code analyze} the statement runs. */
     Outcome explain(SqlStatement statement, boolean analyze, ResultSink results);

@@ -95,7 +95,7 @@ final class MaskedGateway {
             return;
         }
         SqlStore store = engine.sql();
-        String blob = engine == Engine.POSTGRESQL ? "bytea" : "BLOB";
+        String blob = engine == Engine.POSTGRESQL || engine == Engine.PGBOUNCER ? "bytea" : "BLOB";
         store.execute("""
                 CREATE TABLE people (id INT PRIMARY KEY, city VARCHAR(80), nick VARCHAR(80), email VARCHAR(80) UNIQUE,
                   phone BIGINT, api_token VARCHAR(80), surname VARCHAR(80), avatar %s,

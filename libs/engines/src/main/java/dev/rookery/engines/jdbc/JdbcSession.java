@@ -3,9 +3,11 @@ package dev.rookery.engines.jdbc;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Outcome;
 import dev.rookery.engines.Parameter;
+import dev.rookery.engines.Probe;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.StatementFailure;
+import dev.rookery.engines.TextRow;
 import dev.rookery.tunnel.Route;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -63,6 +65,53 @@ public abstract class JdbcSession implements SqlSession {
 
     /** {@code rowsAreChanges}: the driver gives no count beside the rows of a RETURNING clause. */
     protected final Outcome run(Plan plan, ResultSink results, boolean rowsAreChanges) throws SQLException {
+        return send(plan, (statement, startsWithRows) -> {
+            long affected = 0;
+            boolean isRows = startsWithRows;
+            for (long count = 0; count >= 0; isRows = count >= 0 && statement.getMoreResults()) {
+                count = isRows
+                        ? JdbcRows.stream(statement.getResultSet(), this::source, results, plan.draining())
+                        : statement.getLargeUpdateCount();
+                affected += count > 0 && (!isRows || rowsAreChanges) ? count : 0;
+            }
+            return outcome(affected, statement.getWarnings());
+        });
+    }
+
+    /**
+     * For a plan whose queries are a read and then the probes, on a driver that can keep several result sets open. The
+     * read's rows wait until the probes have passed.
+     */
+    protected final Optional<Outcome> runIf(List<Probe> probes, Plan plan, ResultSink results) throws SQLException {
+        return send(plan, (statement, startsWithRows) -> {
+            List<ResultSet> sets = new ArrayList<>();
+            for (boolean isRows = startsWithRows;
+                    isRows || statement.getLargeUpdateCount() >= 0;
+                    isRows = statement.getMoreResults(Statement.KEEP_CURRENT_RESULT)) {
+                if (isRows) {
+                    sets.add(statement.getResultSet());
+                }
+            }
+            if (sets.size() != probes.size() + 1) {
+                return Optional.empty();
+            }
+            for (int i = 0; i < probes.size(); i++) {
+                TextRow.Collector answer = new TextRow.Collector();
+                JdbcRows.stream(sets.get(i + 1), this::source, answer, plan.draining());
+                if (!probes.get(i).passes().test(answer.rows())) {
+                    return Optional.empty();
+                }
+            }
+            JdbcRows.stream(sets.getFirst(), this::source, results, plan.draining());
+            return Optional.of(outcome(0, statement.getWarnings()));
+        });
+    }
+
+    private interface Reading<T> {
+        T read(Statement statement, boolean startsWithRows) throws SQLException;
+    }
+
+    private <T> T send(Plan plan, Reading<T> reading) throws SQLException {
         // Only a plain statement leaves a question mark alone.
         try (Statement statement =
                 plan.parameters().isEmpty() ? connection.createStatement() : connection.prepareStatement(plan.sql())) {
@@ -79,14 +128,7 @@ public abstract class JdbcSession implements SqlSession {
                 statement.setEscapeProcessing(false);
                 isRows = statement.execute(plan.sql());
             }
-            long affected = 0;
-            for (long count = 0; count >= 0; isRows = count >= 0 && statement.getMoreResults()) {
-                count = isRows
-                        ? JdbcRows.stream(statement.getResultSet(), this::source, results, plan.draining())
-                        : statement.getLargeUpdateCount();
-                affected += count > 0 && (!isRows || rowsAreChanges) ? count : 0;
-            }
-            return outcome(affected, statement.getWarnings());
+            return reading.read(statement, isRows);
         } catch (RuntimeException | Error e) {
             // The driver may be in the middle of a reply.
             broken |= !(e instanceof RookeryException);

@@ -8,6 +8,7 @@ import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Backstop;
 import dev.rookery.engines.Outcome;
+import dev.rookery.engines.Probe;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
@@ -30,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,6 +65,8 @@ public final class MariaDbSession implements SqlSession {
     private Syntax syntax;
     private Duration timeout = Duration.ZERO;
     private byte[] readOnlySettings;
+    // The read-only settings have followed the last command, and no stop can have hit them.
+    private volatile boolean settled;
     private boolean underRole;
 
     private MariaDbSession(Object target, boolean readOnly, MariaDbConnector.Link link, SideChannel side) {
@@ -134,6 +138,7 @@ public final class MariaDbSession implements SqlSession {
         if (!callTimeout.equals(timeout)) {
             timeout = callTimeout;
             readOnlySettings = readOnlySettings();
+            settled = false;
         }
         // A dump may name its own character set, but the next call's text is UTF-8 again.
         if (!isUtf8(CLIENT_CHARSET) || !isUtf8(CONNECTION_CHARSET)) {
@@ -143,6 +148,27 @@ public final class MariaDbSession implements SqlSession {
 
     @Override
     public Outcome execute(SqlStatement statement, ResultSink results) {
+        return execute(statement, results, List::of);
+    }
+
+    @Override
+    public Optional<Outcome> executeIf(List<Probe> probes, SqlStatement statement, ResultSink results) {
+        if (!readOnly || !Probing.fit(probes, statement)) {
+            return SqlSession.super.executeIf(probes, statement, results);
+        }
+        Probing probing = new Probing(probes, results);
+        try {
+            Outcome outcome = execute(statement, probing, probing::questions);
+            return probing.failed() ? Optional.empty() : Optional.of(outcome);
+        } catch (RookeryException e) {
+            if (isOpen() && probing.failed()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private Outcome execute(SqlStatement statement, ResultSink results, Supplier<List<RawConnection.Question>> first) {
         StatementShape shape = statement.shape();
         if (statement.parameters().isEmpty() && shape.placeholderCount() > 0) {
             throw StatementFailure.parameterCount(shape.placeholderCount(), 0);
@@ -151,9 +177,9 @@ public final class MariaDbSession implements SqlSession {
             run("SET " + RESULTS_CHARSET + " = " + UTF8);
         }
         if (readOnly) {
-            // Each time, since a stored function can switch the session to read-write for the statement after its own.
-            raw.sendFirst(readOnlySettings);
+            keepReadOnly();
         }
+        raw.askFirst(first.get());
         DecodedResults decoded =
                 new DecodedResults(shape, results, shape.isPlainQuery() ? new Stopper(statement) : null);
         Reply reply;
@@ -213,6 +239,7 @@ public final class MariaDbSession implements SqlSession {
 
     @Override
     public void interrupt() {
+        settled = false;
         try {
             side.killQuery();
         } catch (SQLException | RookeryException e) {
@@ -261,6 +288,22 @@ public final class MariaDbSession implements SqlSession {
             run("SET SESSION sql_mode = '" + mode + "'");
         }
         track(Map.of(SQL_MODE, mode));
+    }
+
+    /**
+     * A stored function can switch the session to read-write for the statement after its own, so the settings stand
+     * between any two. Sent behind a statement they cost no time, but on MySQL they would clear its warnings, and a
+     * borrowed connection must not be left with a reply unread.
+     */
+    private void keepReadOnly() {
+        if (settled) {
+            return;
+        }
+        raw.sendFirst(readOnlySettings);
+        if (dialect == Dialect.MARIADB && undo == null) {
+            raw.sendAfterEach(readOnlySettings);
+            settled = true;
+        }
     }
 
     private String readOnlyVariable() {

@@ -6,6 +6,7 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Backstop;
 import dev.rookery.engines.Outcome;
+import dev.rookery.engines.Probe;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
@@ -24,7 +25,9 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,7 +44,7 @@ import org.postgresql.util.ServerErrorMessage;
  */
 public final class PostgresSession extends JdbcSession {
     // Up to here a read is fetched whole, in one round trip; beyond, through a cursor.
-    private static final int FEW_ROWS = 101;
+    private static final int FEW_ROWS = 1_001;
     private static final int CURSOR_ROWS = 1_000;
     private static final long PATIENCE_NANOS = Duration.ofMillis(100).toNanos();
     private static final Set<String> CHANGES = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
@@ -115,15 +118,31 @@ public final class PostgresSession extends JdbcSession {
 
     @Override
     public Outcome execute(SqlStatement statement, ResultSink results) {
-        // The driver would split the text and run it all.
-        if (statement.shape().hasSecondStatement()) {
-            throw StatementFailure.secondStatement();
-        }
-        PostgresParameters bound = PostgresParameters.of(statement, syntax());
+        PostgresParameters bound = bound(statement);
         try {
-            return readOnly ? read(bound, results) : write(bound, statement.shape(), results);
+            return readOnly
+                    ? read(bound, List.of(), results, plan -> run(plan, results, false))
+                    : write(bound, statement.shape(), results);
         } catch (SQLException e) {
             throw failure(e);
+        }
+    }
+
+    /** The probes follow the read in its transaction, so they see its tables while it still has them locked. */
+    @Override
+    public Optional<Outcome> executeIf(List<Probe> probes, SqlStatement statement, ResultSink results) {
+        if (!readOnly || probes.isEmpty()) {
+            return super.executeIf(probes, statement, results);
+        }
+        try {
+            return read(bound(statement), probes, results, plan -> runIf(probes, plan, results));
+        } catch (SQLException e) {
+            RookeryException failure = failure(e);
+            // The server skips what follows an error.
+            if (isOpen() && !Probe.allPass(probes, this)) {
+                return Optional.empty();
+            }
+            throw failure;
         }
     }
 
@@ -164,24 +183,34 @@ public final class PostgresSession extends JdbcSession {
                 String.valueOf(warning.getMessage()));
     }
 
-    private Outcome read(PostgresParameters bound, ResultSink results) throws SQLException {
-        String settings = "SET LOCAL " + PostgresConnector.EXACT_FLOATS + ";" + localRole + timeLimit + searchPath;
+    private PostgresParameters bound(SqlStatement statement) {
+        // The driver would split the text and run it all.
+        if (statement.shape().hasSecondStatement()) {
+            throw StatementFailure.secondStatement();
+        }
+        return PostgresParameters.of(statement, syntax());
+    }
+
+    private interface Runner<T> {
+        T run(Plan plan) throws SQLException;
+    }
+
+    private <T> T read(PostgresParameters bound, List<Probe> probes, ResultSink results, Runner<T> runner)
+            throws SQLException {
+        String sql =
+                "SET LOCAL " + PostgresConnector.EXACT_FLOATS + ";" + localRole + timeLimit + searchPath + bound.sql();
+        for (Probe probe : probes) {
+            sql += "\n;" + probe.query();
+        }
         int wanted = results.rowsWanted();
         try {
             if (wanted <= FEW_ROWS) {
-                String whole = "BEGIN READ ONLY;" + settings + bound.sql() + "\n;ROLLBACK";
-                return run(new Plan(whole, bound.values(), wanted, 0, () -> false), results, false);
+                return runner.run(
+                        new Plan("BEGIN READ ONLY;" + sql + "\n;ROLLBACK", bound.values(), wanted, 0, () -> false));
             }
             connection.setAutoCommit(false);
-            return run(
-                    new Plan(
-                            "SET TRANSACTION READ ONLY;" + settings + bound.sql(),
-                            bound.values(),
-                            wanted,
-                            CURSOR_ROWS,
-                            () -> false),
-                    results,
-                    false);
+            return runner.run(
+                    new Plan("SET TRANSACTION READ ONLY;" + sql, bound.values(), wanted, CURSOR_ROWS, () -> false));
         } finally {
             endTransaction("ROLLBACK");
         }

@@ -17,7 +17,11 @@ final class ClickHouseDefinitions implements Definitions {
     }
 
     @Override
-    public Optional<Definition> relation(List<String> name) {
+    public Stamped<Optional<Definition>> relation(List<String> name) {
+        return Stamped.once(read(name));
+    }
+
+    private Optional<Definition> read(List<String> name) {
         String asked = name.size() > 1 ? name.getFirst() : "";
         List<TextRow> tables = TextRow.query(
                 session,
@@ -59,7 +63,7 @@ final class ClickHouseDefinitions implements Definitions {
     }
 
     @Override
-    public Behaviour function(String name, boolean asTable) {
+    public Stamped<Behaviour> function(String name, boolean asTable) {
         boolean plain = asTable
                 ? name.matches("(?i)numbers|generate_?series")
                 : !name.matches("(?i)dict.*|joinGet.*|file|getSetting.*|(global)?(not)?(null)?in(IgnoreSet)?")
@@ -68,6 +72,6 @@ final class ClickHouseDefinitions implements Definitions {
                                         "SELECT name FROM system.functions WHERE name = ? AND create_query != ''",
                                         name)
                                 .isEmpty();
-        return plain ? Behaviour.PLAIN : Behaviour.UNSEEN;
+        return Stamped.once(plain ? Behaviour.PLAIN : Behaviour.UNSEEN);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rookery.masking.catalog;
 
+import dev.rookery.engines.Probe;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.clickhouse.ClickHouseSession;
 import dev.rookery.engines.mariadb.MariaDbSession;
@@ -8,6 +9,7 @@ import dev.rookery.engines.sqlite.SqliteSession;
 import dev.rookery.engines.sqlserver.SqlServerSession;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A session's catalogue, asked as the server would resolve a name in that session at this moment. */
 public interface Definitions {
@@ -21,10 +23,15 @@ public interface Definitions {
     }
 
     /** {@code name} has its qualifiers first. */
-    Optional<Definition> relation(List<String> name);
+    Stamped<Optional<Definition>> relation(List<String> name);
 
     /** {@code name} keeps its qualifier, and in MariaDB its quotes. */
-    Behaviour function(String name, boolean asTable);
+    Stamped<Behaviour> function(String name, boolean asTable);
+
+    /** They pass only if all these stamps, of which there is at least one, still hold. */
+    default List<Probe> probes(Set<Stamp> stamps) {
+        throw new IllegalStateException("This catalogue gives no stamps");
+    }
 
     /** Whether a function of this name can be given a whole row, and tells more of it than that it is there. */
     default boolean takesRow(String function) {
@@ -41,7 +48,7 @@ public interface Definitions {
         return true;
     }
 
-    /** The session's default schema may have changed. */
+    /** The session's default schema may have changed, and its stamps are no longer used. */
     default void forget() {}
 
     static Definitions of(SqlSession session) {

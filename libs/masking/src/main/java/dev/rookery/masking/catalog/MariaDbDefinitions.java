@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.Probe;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
 import dev.rookery.sql.Dialect;
@@ -27,6 +28,8 @@ final class MariaDbDefinitions implements Definitions {
     private static final Pattern BORROWING_ENGINE =
             Pattern.compile("\\) ENGINE=(MRG_MYISAM|FEDERATED|SPIDER|CONNECT)", Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern COUNTER = Pattern.compile("(\n\\).*?) AUTO_INCREMENT=\\d+");
+
     private final SqlSession session;
     private final Map<List<String>, Remembered> remembered = new HashMap<>();
     private @Nullable String currentSchema;
@@ -38,44 +41,49 @@ final class MariaDbDefinitions implements Definitions {
     }
 
     @Override
-    public Optional<Definition> relation(List<String> name) {
+    public Stamped<Optional<Definition>> relation(List<String> name) {
         String schema = name.size() > 1 ? name.get(name.size() - 2) : currentSchema();
         List<String> full = List.of(schema, name.getLast());
         if (schema.isEmpty()) {
-            return Optional.empty();
+            return Stamped.once(Optional.empty());
         }
         String quoted = session.quote(schema) + "." + session.quote(name.getLast());
-        Optional<TextRow> created =
-                unlessDenied("SHOW CREATE TABLE " + quoted).stream().findFirst();
-        String ddl = created.map(row -> row.text("Create Table") + row.text("Create View"))
-                .orElse("");
-        Remembered before = remembered.get(full);
-        if (before != null && !ddl.isEmpty() && before.ddl().equals(ddl)) {
-            return Optional.of(before.definition());
+        String question = "SHOW CREATE TABLE " + quoted;
+        List<TextRow> created = unlessDenied(question);
+        String ddl = ddl(created);
+        Remembered known = remembered.get(full);
+        if (known == null || ddl.isEmpty() || !known.ddl().equals(ddl)) {
+            List<TextRow> columns = unlessDenied("SHOW COLUMNS FROM " + quoted);
+            if (columns.isEmpty() || mayBeCut(columns)) {
+                return Stamped.once(Optional.empty());
+            }
+            boolean view =
+                    created.isEmpty() ? !isTable(full) : created.getFirst().optional("Create View") != null;
+            known = new Remembered(ddl, definition(schema, name.getLast(), ddl, view, columns));
+            if (remembered.size() == MOST_REMEMBERED) {
+                remembered.clear();
+            }
+            remembered.put(full, known);
         }
-        List<TextRow> columns = unlessDenied("SHOW COLUMNS FROM " + quoted);
-        if (columns.isEmpty() || mayBeCut(columns)) {
-            return Optional.empty();
-        }
-        boolean view = created.map(row -> row.optional("Create View") != null).orElseGet(() -> !isTable(full));
-        Definition definition = definition(schema, name.getLast(), ddl, view, columns);
-        if (remembered.size() == MOST_REMEMBERED) {
-            remembered.clear();
-        }
-        remembered.put(full, new Remembered(ddl, definition));
-        return Optional.of(definition);
+        Optional<Definition> found = Optional.of(known.definition());
+        return ddl.isEmpty() ? Stamped.once(found) : Stamped.lasting(found, new Stamp.Asked(question, ddl));
     }
 
     @Override
-    public Behaviour function(String name, boolean asTable) {
+    public Stamped<Behaviour> function(String name, boolean asTable) {
+        Behaviour builtIn = BuiltIns.behaviour(Dialect.MARIADB, name, asTable);
+        if (!name.regionMatches(true, 0, "st_", 0, 3)) {
+            return Stamped.lasting(builtIn);
+        }
         // The spatial functions are known only by their prefix, which a stored one may have too.
-        boolean stored = name.regionMatches(true, 0, "st_", 0, 3)
-                && !TextRow.query(
-                                session,
-                                "SELECT 1 FROM information_schema.routines WHERE routine_name = ? LIMIT 1",
-                                name)
-                        .isEmpty();
-        return stored ? Behaviour.UNSEEN : BuiltIns.behaviour(Dialect.MARIADB, name, asTable);
+        String stored = "SELECT 1 FROM information_schema.routines WHERE routine_name = ? LIMIT 1";
+        return Stamped.once(TextRow.query(session, stored, name).isEmpty() ? builtIn : Behaviour.UNSEEN);
+    }
+
+    /** The server keeps no version of a definition that is cheaper to ask for than its text. */
+    @Override
+    public List<Probe> probes(Set<Stamp> stamps) {
+        return Stamp.Asked.probes(stamps, MariaDbDefinitions::ddl);
     }
 
     /** MySQL shows a trigger only to those who may change it. */
@@ -94,6 +102,18 @@ final class MariaDbDefinitions implements Definitions {
     @Override
     public void forget() {
         currentSchema = null;
+    }
+
+    /** Without the table's counter, which each insert moves. Empty if the server would not tell. */
+    private static String ddl(List<TextRow> created) {
+        if (created.isEmpty()) {
+            return "";
+        }
+        String table = created.getFirst().optional("Create Table");
+        if (table == null) {
+            return created.getFirst().text("Create View");
+        }
+        return table.contains(" AUTO_INCREMENT=") ? COUNTER.matcher(table).replaceFirst("$1") : table;
     }
 
     private Definition definition(String schema, String name, String ddl, boolean view, List<TextRow> rows) {

@@ -19,7 +19,11 @@ final class OutlineDefinitions implements Definitions {
     }
 
     @Override
-    public Optional<Definition> relation(List<String> name) {
+    public Stamped<Optional<Definition>> relation(List<String> name) {
+        return Stamped.once(read(name));
+    }
+
+    private Optional<Definition> read(List<String> name) {
         Catalog catalog = session.catalog();
         String schema = name.size() > 1
                 ? name.get(name.size() - 2)
@@ -53,7 +57,7 @@ final class OutlineDefinitions implements Definitions {
     }
 
     @Override
-    public Behaviour function(String name, boolean asTable) {
-        return BuiltIns.behaviour(session.syntax().dialect(), name, asTable);
+    public Stamped<Behaviour> function(String name, boolean asTable) {
+        return Stamped.lasting(BuiltIns.behaviour(session.syntax().dialect(), name, asTable));
     }
 }

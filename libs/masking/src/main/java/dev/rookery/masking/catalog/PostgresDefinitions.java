@@ -1,5 +1,6 @@
 package dev.rookery.masking.catalog;
 
+import dev.rookery.engines.Probe;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
 import dev.rookery.sql.Dialect;
@@ -18,15 +19,17 @@ final class PostgresDefinitions implements Definitions {
               CASE WHEN a.atthasdef THEN (SELECT pg_catalog.pg_get_expr(adbin, adrelid) FROM pg_catalog.pg_attrdef
                 WHERE adrelid = c.oid AND adnum = a.attnum) END AS filled_by,
               CASE WHEN a.attnum = 1 AND c.relkind IN ('v', 'm') THEN pg_catalog.pg_get_viewdef(c.oid) END AS query,
-              pg_catalog.current_setting('transaction_isolation') NOT LIKE 'read %' AND (c.xmax <> 0 OR a.xmax <> 0
-                OR EXISTS (SELECT FROM pg_catalog.pg_rewrite r WHERE r.ev_class = c.oid AND r.xmax <> 0)) AS outdated
+              pg_catalog.current_setting('transaction_isolation') NOT LIKE 'read %%' AND (c.xmax <> 0 OR a.xmax <> 0
+                OR EXISTS (SELECT FROM pg_catalog.pg_rewrite r WHERE r.ev_class = c.oid AND r.xmax <> 0)) AS outdated,
+              c.oid AS id, CASE WHEN pg_catalog.row_number() OVER (ORDER BY a.attnum) = 1 AND %s THEN %s END AS stamp
             FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND NOT a.attisdropped
-            WHERE c.oid = pg_catalog.to_regclass(?) ORDER BY a.attnum""";
+            WHERE c.oid = pg_catalog.to_regclass(?) ORDER BY a.attnum""".formatted(PostgresStamps.POSSIBLE, PostgresStamps.ofRelation("c.oid"));
     private static final String FUNCTIONS = """
             SELECT p.pronamespace = 11 AS built_in, l.lanname IN ('c', 'internal') AS compiled,
-              p.provolatile = 'i' AS immutable, p.proretset AS gives_rows
-            FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang WHERE p.proname = ?""";
+              p.provolatile = 'i' AS immutable, p.proretset AS gives_rows, s.stamp
+            FROM (SELECT CASE WHEN %s THEN %s END AS stamp) s
+            LEFT JOIN (pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang) ON p.proname = ?""";
 
     private static final String OF_A_ROW = """
             SELECT 1 FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_type t ON t.oid = p.proargtypes[0]
@@ -34,13 +37,14 @@ final class PostgresDefinitions implements Definitions {
               AND p.prokind <> 'w' AND NOT EXISTS (SELECT FROM pg_catalog.pg_aggregate WHERE aggfnoid = p.oid AND aggkind <> 'n')""";
 
     private final SqlSession session;
+    private final PostgresStamps stamps = new PostgresStamps();
 
     PostgresDefinitions(SqlSession session) {
         this.session = session;
     }
 
     @Override
-    public Optional<Definition> relation(List<String> name) {
+    public Stamped<Optional<Definition>> relation(List<String> name) {
         String quoted = name.stream()
                 .skip(Math.max(0, name.size() - 2))
                 .map(session::quote)
@@ -48,7 +52,7 @@ final class PostgresDefinitions implements Definitions {
         List<TextRow> rows = name.contains("") ? List.of() : TextRow.query(session, RELATION, quoted);
         // A transaction with one snapshot reads the catalogue as it was, but runs statements on it as it is.
         if (rows.isEmpty() || rows.stream().anyMatch(row -> row.flag("outdated"))) {
-            return Optional.empty();
+            return Stamped.once(Optional.empty());
         }
         TextRow first = rows.getFirst();
         String schema = first.text("own_schema");
@@ -69,7 +73,21 @@ final class PostgresDefinitions implements Definitions {
             traits.add(Definition.Trait.TRIGGERS);
         }
         String query = String.join("", TextRow.texts(rows, "query"));
-        return Optional.of(new Definition(schema, first.text("rel"), columns, traits, query, ""));
+        Optional<Definition> found = Optional.of(new Definition(schema, first.text("rel"), columns, traits, query, ""));
+        String stamp = first.optional("stamp");
+        return stamp == null
+                ? Stamped.once(found)
+                : Stamped.lasting(found, PostgresStamps.relation(quoted, first.text("id"), stamp));
+    }
+
+    @Override
+    public List<Probe> probes(Set<Stamp> held) {
+        return List.of(stamps.probe(held));
+    }
+
+    @Override
+    public void forget() {
+        stamps.forget();
     }
 
     @Override
@@ -79,10 +97,20 @@ final class PostgresDefinitions implements Definitions {
 
     /** Any overload in any schema counts. A name that no function has is syntax, or the server will say so. */
     @Override
-    public Behaviour function(String name, boolean asTable) {
+    public Stamped<Behaviour> function(String name, boolean asTable) {
         String own = name.substring(name.lastIndexOf('.') + 1);
+        List<TextRow> rows = TextRow.query(
+                session, FUNCTIONS.formatted(PostgresStamps.POSSIBLE, PostgresStamps.ofFunction(own)), own);
+        Behaviour behaviour = behaviour(own, rows.getFirst().optional("built_in") == null ? List.of() : rows);
+        String stamp = rows.getFirst().optional("stamp");
+        return stamp == null
+                ? Stamped.once(behaviour)
+                : Stamped.lasting(behaviour, PostgresStamps.function(own, stamp));
+    }
+
+    private static Behaviour behaviour(String own, List<TextRow> overloads) {
         Behaviour behaviour = Behaviour.PLAIN;
-        for (TextRow overload : TextRow.query(session, FUNCTIONS, own)) {
+        for (TextRow overload : overloads) {
             if (!(overload.flag("built_in") || overload.flag("compiled"))
                     || !(overload.flag("immutable") || BuiltIns.has(Dialect.POSTGRESQL, own))) {
                 return Behaviour.UNSEEN;

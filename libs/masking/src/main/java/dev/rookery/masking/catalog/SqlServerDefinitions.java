@@ -26,7 +26,11 @@ final class SqlServerDefinitions implements Definitions {
     }
 
     @Override
-    public Optional<Definition> relation(List<String> name) {
+    public Stamped<Optional<Definition>> relation(List<String> name) {
+        return Stamped.once(read(name));
+    }
+
+    private Optional<Definition> read(List<String> name) {
         String quoted = name.stream().map(session::quote).collect(Collectors.joining("."));
         List<TextRow> rows = name.size() > 2 ? List.of() : TextRow.query(session, RELATION, quoted);
         if (rows.isEmpty()) {
@@ -54,7 +58,7 @@ final class SqlServerDefinitions implements Definitions {
     }
 
     @Override
-    public Behaviour function(String name, boolean asTable) {
-        return BuiltIns.behaviour(Dialect.SQLSERVER, name, asTable);
+    public Stamped<Behaviour> function(String name, boolean asTable) {
+        return Stamped.lasting(BuiltIns.behaviour(Dialect.SQLSERVER, name, asTable));
     }
 }

@@ -1,5 +1,6 @@
 package dev.rookery.masking.catalog;
 
+import dev.rookery.engines.Probe;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
 import dev.rookery.sql.Dialect;
@@ -22,6 +23,7 @@ final class SqliteDefinitions implements Definitions {
               UNION ALL SELECT 'temp', type, name, sql FROM temp.sqlite_schema
             ) s ON s.db = l.schema AND s.name = l.name AND s.type IN ('table', 'view')
             WHERE lower(?) IN ('', l.schema) ORDER BY l.schema DESC""";
+    private static final String VERSION = "PRAGMA main.schema_version";
     private static final Pattern SELF_CONTAINED = Pattern.compile("(?is).*\\bUSING\\s+(fts[345]|rtree)\\s*\\(.*");
 
     private final SqlSession session;
@@ -31,16 +33,31 @@ final class SqliteDefinitions implements Definitions {
     }
 
     @Override
-    public Optional<Definition> relation(List<String> name) {
+    public Stamped<Optional<Definition>> relation(List<String> name) {
+        // Taken first, so that a change in between shows. Only this session can change its temporary tables.
+        Stamp version = new Stamp.Asked(VERSION, version(TextRow.query(session, VERSION)));
         String table = name.getLast().replaceFirst("(?i)^(sqlite(_temp)?)_schema$", "$1_master");
-        return TextRow.query(session, TABLE, table, name.size() > 1 ? name.getFirst() : "").stream()
-                .findFirst()
-                .map(this::definition);
+        Optional<Definition> found =
+                TextRow.query(session, TABLE, table, name.size() > 1 ? name.getFirst() : "").stream()
+                        .findFirst()
+                        .map(this::definition);
+        return found.filter(own -> own.schema().equals("main")).isPresent()
+                ? Stamped.lasting(found, version)
+                : Stamped.once(found);
     }
 
     @Override
-    public Behaviour function(String name, boolean asTable) {
-        return BuiltIns.behaviour(Dialect.SQLITE, name, asTable);
+    public List<Probe> probes(Set<Stamp> stamps) {
+        return Stamp.Asked.probes(stamps, SqliteDefinitions::version);
+    }
+
+    @Override
+    public Stamped<Behaviour> function(String name, boolean asTable) {
+        return Stamped.lasting(BuiltIns.behaviour(Dialect.SQLITE, name, asTable));
+    }
+
+    private static String version(List<TextRow> rows) {
+        return rows.getFirst().text("schema_version");
     }
 
     private Definition definition(TextRow table) {

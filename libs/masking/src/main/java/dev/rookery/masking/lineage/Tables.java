@@ -5,34 +5,47 @@ import static java.util.Objects.requireNonNull;
 import dev.rookery.access.profile.MaskRules;
 import dev.rookery.masking.catalog.Definition;
 import dev.rookery.masking.catalog.Definitions;
+import dev.rookery.masking.catalog.Stamp;
+import dev.rookery.masking.catalog.Stamped;
 import dev.rookery.masking.model.Parsed;
 import dev.rookery.masking.model.Unreadable;
 import dev.rookery.masking.value.SystemValues;
 import dev.rookery.masking.value.Taint;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * What a session's catalogue says, with the rules applied. Anyone may redefine a table at any time, so each statement
- * asks again. Only statements that follow each other at once, as those of a script do, share what was learnt of tables.
+ * What a session's catalogue says, with the rules applied. Anyone may redefine a table at any time, so an answer serves
+ * a later statement only if it has stamps, and whoever runs that statement must see to it that they still hold.
  */
 public final class Tables {
-    private static final long LONGEST_PAUSE_NANOS = Duration.ofMillis(1).toNanos();
-    private static final long LONGEST_TRUST_NANOS = Duration.ofMillis(50).toNanos();
+    private static final int MOST_REMEMBERED = 2_000;
 
     private final Definitions definitions;
     private final MaskRules rules;
     private final Function<String, Parsed> viewParser;
-    private final Map<List<String>, Optional<Table>> known = new HashMap<>();
-    private final Map<String, Definitions.Behaviour> functions = new HashMap<>();
+    private final Map<List<String>, Stamped<Optional<Table>>> known = new HashMap<>();
+    private final Map<String, Stamped<Definitions.Behaviour>> functions = new HashMap<>();
     private final Map<Definition, Boolean> triggers = new HashMap<>();
-    private long knownSince = System.nanoTime();
-    private long lastEnded = knownSince;
+    private final Set<Stamp> stamps = new HashSet<>();
+    private final Set<Object> fresh = new HashSet<>();
+    private boolean recalled;
+    private boolean lasting = true;
+
+    /**
+     * What one statement's review rests on.
+     *
+     * @param recalled some of it was read for an earlier statement
+     * @param lasting all of it holds for as long as the stamps do
+     */
+    public record Grounds(Set<Stamp> stamps, boolean recalled, boolean lasting) {}
 
     /** For a view, {@code columns} has only what the rules say of its own names. */
     public record Table(Definition definition, Relation columns) {}
@@ -44,40 +57,47 @@ public final class Tables {
     }
 
     public void statementBegins() {
-        long now = System.nanoTime();
-        if (now - lastEnded > LONGEST_PAUSE_NANOS || now - knownSince > LONGEST_TRUST_NANOS) {
-            clear();
-        } else {
-            known.values()
-                    .removeIf(
-                            table -> table.isEmpty() || table.get().definition().has(Definition.Trait.VIEW));
+        if (known.size() + functions.size() > MOST_REMEMBERED) {
+            forget();
+        } else if (!lasting) {
+            known.values().removeIf(table -> !table.lasting());
+            functions.values().removeIf(function -> !function.lasting());
         }
+        triggers.clear();
+        stamps.clear();
+        fresh.clear();
+        recalled = false;
+        lasting = true;
     }
 
-    public void statementEnded() {
-        lastEnded = System.nanoTime();
+    /** Of all that was asked since the statement began. */
+    public Grounds grounds() {
+        return new Grounds(Set.copyOf(stamps), recalled, lasting);
     }
 
-    /** After anything that can change what a name means in this session. */
+    /** After anything that can change what a name means in this session, and when a stamp no longer holds. */
     public void forget() {
-        clear();
+        known.clear();
+        functions.clear();
         definitions.forget();
     }
 
     public Optional<Table> find(List<String> name) {
-        return known.computeIfAbsent(name, parts -> definitions.relation(parts).map(this::table));
+        return answer(known, name, () -> definitions.relation(name).map(found -> found.map(this::table)));
     }
 
     /** @param asTable it stands in FROM */
     public Definitions.Behaviour function(String name, boolean asTable) {
-        return functions.computeIfAbsent(asTable + name, key -> definitions.function(name, asTable));
+        return answer(functions, asTable + name, () -> definitions.function(name, asTable));
     }
 
     boolean takesRow(String function) {
+        lasting = false;
         return definitions.takesRow(function);
     }
 
     boolean hasTriggers(Definition table) {
+        lasting = false;
         return triggers.computeIfAbsent(table, definitions::hasTriggers);
     }
 
@@ -88,11 +108,17 @@ public final class Tables {
         return viewParser.apply(view.query());
     }
 
-    private void clear() {
-        known.clear();
-        functions.clear();
-        triggers.clear();
-        knownSince = System.nanoTime();
+    private <K, T> T answer(Map<K, Stamped<T>> answers, K key, Supplier<Stamped<T>> catalogue) {
+        Stamped<T> answer = answers.get(key);
+        if (answer == null) {
+            answer = catalogue.get();
+            answers.put(key, answer);
+            fresh.add(key);
+        }
+        recalled |= !answer.stamps().isEmpty() && !fresh.contains(key);
+        lasting &= answer.lasting();
+        stamps.addAll(answer.stamps());
+        return answer.answer();
     }
 
     private Table table(Definition definition) {

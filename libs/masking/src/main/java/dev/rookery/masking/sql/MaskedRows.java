@@ -13,6 +13,7 @@ final class MaskedRows implements RowSink {
     private final RowSink out;
     private final Taint[] taints;
     private final boolean plan;
+    private byte[] shown = new byte[0];
     private int column;
 
     /** @param plan its text is kept but for the literals in it */
@@ -136,12 +137,10 @@ final class MaskedRows implements RowSink {
     }
 
     private void shape(byte[] bytes, int offset, int length) {
-        Taint taint = taints[column - 1];
-        if (taint.level() != Taint.Level.BARE || (taint.secret() && length > 0)) {
-            hide();
-        } else {
-            shape(new String(bytes, offset, length, UTF_8));
+        if (shown.length < Shapes.room(length)) {
+            shown = new byte[2 * Shapes.room(length)];
         }
+        out.text(shown, 0, Shapes.write(bytes, offset, offset + length, taints[column - 1], shown));
     }
 
     private void shape(String value) {

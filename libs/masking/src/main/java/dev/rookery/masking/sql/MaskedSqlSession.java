@@ -7,6 +7,7 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Outcome;
+import dev.rookery.engines.Probe;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** A SQL session whose every statement is followed to its sources before it is sent. */
@@ -31,23 +31,34 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
     // MariaDB reports these before it reads a row, unless a routine is what fails.
     private static final Set<Integer> BEFORE_READING = Set.of(1046, 1049, 1052, 1054, 1064, 1146);
 
-    private final Reviewer reviewer;
+    private final Verdicts verdicts;
+    private final boolean writable;
     private final Map<String, Taint> labels = new HashMap<>();
     private volatile boolean interrupted;
 
     public MaskedSqlSession(SqlSession clear, MaskRules rules, boolean writable) {
         super(clear, rules);
-        reviewer = new Reviewer(clear, rules, writable);
+        verdicts = new Verdicts(clear, rules, writable);
+        this.writable = writable;
     }
 
     @Override
     public Outcome execute(SqlStatement statement, ResultSink results) {
-        return run(statement, results, UnaryOperator.identity(), sink -> clear.execute(statement, sink), true);
+        interrupted = false;
+        return run(
+                statement,
+                results,
+                UnaryOperator.identity(),
+                (probes, sink) -> clear.executeIf(probes, statement, sink),
+                true);
     }
 
     @Override
     public Outcome explain(SqlStatement statement, boolean analyze, ResultSink results) {
-        return run(statement, results, Verdict::asPlan, sink -> clear.explain(statement, analyze, sink), true);
+        interrupted = false;
+        Sender sender = (probes, sink) ->
+                Probe.allPass(probes, clear) ? Optional.of(clear.explain(statement, analyze, sink)) : Optional.empty();
+        return run(statement, results, Verdict::asPlan, sender, true);
     }
 
     /** Does not run the query, and reads it as a transfer does: with the usual quotes, whatever the server's mode. */
@@ -55,7 +66,9 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
         if (syntax().dialect().isMySqlFamily()) {
             TextRow.query(clear, "SET sql_mode = ''");
         }
-        Verdict verdict = reviewer.review(SqlStatement.of(query.getBytes(UTF_8), syntax(), List.of()));
+        verdicts.forget();
+        Verdict verdict = verdicts.on(SqlStatement.of(query.getBytes(UTF_8), syntax(), List.of()))
+                .verdict();
         if (!verdict.outputs().ordered()) {
             throw Refusals.of(verdict.outputs().all().cause(), "Write the condition in plainer SQL.");
         }
@@ -65,7 +78,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
 
     @Override
     public void useRole(String role) {
-        reviewer.forget();
+        verdicts.forget();
         clear.useRole(role);
     }
 
@@ -81,7 +94,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
 
     @Override
     public void useSchema(String schema) {
-        reviewer.forget();
+        verdicts.forget();
         clear.useSchema(schema);
     }
 
@@ -101,35 +114,54 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
         super.interrupt();
     }
 
+    private interface Sender {
+        Optional<Outcome> sendIf(List<Probe> probes, ResultSink sink);
+    }
+
     private Outcome run(
             SqlStatement statement,
             ResultSink results,
             UnaryOperator<Verdict> adjust,
-            Function<ResultSink, Outcome> send,
+            Sender sender,
             boolean firstTry) {
-        interrupted = false;
-        Verdict verdict = adjust.apply(reviewer.review(statement));
-        if (interrupted) {
-            throw new RookeryException(
-                    ErrorCode.CANCELLED, "The call was stopped before the statement was sent.", "Nothing was run.");
-        }
+        Verdicts.Proviso proviso = verdicts.on(statement);
+        Verdict verdict = adjust.apply(proviso.verdict());
+        requireNotInterrupted();
         boolean repeatable = firstTry && statement.shape().isPlainQuery() && !verdict.runsUnseenCode();
         MaskedResults masked = new MaskedResults(results, verdict, this::byLabel, repeatable);
-        Outcome outcome;
+        Optional<Outcome> outcome;
         try {
-            outcome = send.apply(masked);
+            outcome = sender.sendIf(proviso.probes(), masked);
         } catch (RookeryException e) {
+            if (writable) {
+                // A failure can roll back the session's own DDL.
+                verdicts.forget();
+            }
             throw verdict.touched() == null || isBeforeReading(e, verdict)
                     ? e
                     : Refusals.withheld(e, verdict.touched().cause());
         } finally {
-            reviewer.ran(verdict);
+            verdicts.ran(verdict);
         }
-        if (masked.dropped()) {
-            reviewer.forget();
-            return run(statement, results, adjust, send, false);
+        if (outcome.isPresent() && !masked.dropped()) {
+            return shown(outcome.get(), verdict, masked);
         }
-        return shown(outcome, verdict, masked);
+        // A read may have run on definitions that were not followed.
+        if (writable) {
+            verdicts.forget();
+        } else {
+            verdicts.doubt();
+        }
+        requireNotInterrupted();
+        // With all forgotten, the next verdict needs no probes.
+        return run(statement, results, adjust, sender, outcome.isEmpty());
+    }
+
+    private void requireNotInterrupted() {
+        if (interrupted) {
+            throw new RookeryException(
+                    ErrorCode.CANCELLED, "The call was stopped before the statement was sent.", "Nothing was run.");
+        }
     }
 
     private boolean isBeforeReading(RookeryException e, Verdict verdict) {

@@ -70,7 +70,6 @@ final class Reviewer {
     private final SqlSession session;
     private final MaskRules rules;
     private final boolean writable;
-    private final boolean knowsServer;
     private final Tables tables;
     private final Map<String, byte[]> prepared = new HashMap<>();
     private final Map<String, Optional<String>> preparedIn = new HashMap<>();
@@ -78,36 +77,33 @@ final class Reviewer {
     private SqlMode mode = SqlMode.of("");
     private boolean variablesInDoubt;
 
-    Reviewer(SqlSession session, MaskRules rules, boolean writable) {
+    Reviewer(SqlSession session, Definitions definitions, MaskRules rules, boolean writable) {
         this.session = session;
         this.rules = rules;
         this.writable = writable;
-        Definitions definitions = Definitions.of(session);
-        knowsServer = definitions.knowsServer();
         tables = new Tables(definitions, rules, this::parseView);
+    }
+
+    static boolean isData(SqlStatement statement) {
+        return DATA.contains(statement.shape().firstWord());
     }
 
     Verdict review(SqlStatement statement) {
         tables.statementBegins();
-        if (!knowsServer) {
-            Commands.requireCommonGround(statement, session.syntax());
-        }
         try {
-            return DATA.contains(statement.shape().firstWord())
-                    ? data(statement.sql())
-                    : byWords(Words.of(statement.sql(), session.syntax()));
+            return isData(statement) ? data(statement.sql()) : byWords(Words.of(statement.sql(), session.syntax()));
         } catch (StackOverflowError tooDeep) {
             throw Refusals.of("the statement nests too deeply to follow", "Split it into simpler ones.");
         }
     }
 
-    /** Comes after each statement that was sent, also if it failed. */
-    void ran(Verdict verdict) {
-        variablesInDoubt |= verdict.runsUnseenCode();
-        if (verdict.runsUnseenCode() || verdict.kind() == Verdict.Kind.COMMAND) {
-            tables.forget();
-        }
-        tables.statementEnded();
+    /** Of the latest review. */
+    Tables.Grounds grounds() {
+        return tables.grounds();
+    }
+
+    void doubtVariables() {
+        variablesInDoubt = true;
     }
 
     void forget() {

@@ -35,6 +35,7 @@ public final class RawConnection {
     private static final int EXECUTE = 0x17;
     private static final int CLOSE = 0x19;
     private static final int BULK_EXECUTE = 0xFA;
+    private static final int INTERRUPTED = 1317;
     private static final int LAST_PREPARED = -1;
     private static final int MOST_DECIMAL_DIGITS = 65;
     private static final int MOST_DECIMAL_SCALE = 38;
@@ -46,6 +47,12 @@ public final class RawConnection {
 
     private boolean refusedToPrepare;
     private byte @Nullable [] prelude;
+    private byte @Nullable [] postlude;
+    private boolean postludeUnread;
+    private List<Question> questions = List.of();
+
+    /** A query whose error, if it has one, is dropped. */
+    public record Question(String sql, RawResults results) {}
 
     private interface Request {
         void write(Writer writer) throws IOException;
@@ -63,6 +70,19 @@ public final class RawConnection {
     /** Has a SET statement go ahead of the next command, in the same packet. If it fails, the connection is closed. */
     public void sendFirst(byte[] setting) {
         prelude = setting;
+    }
+
+    /**
+     * Has a SET statement follow every command from now on, in the same packet. Nobody waits for it: its reply is read
+     * with that of the next command. If it fails, other than by a KILL QUERY, the connection is closed.
+     */
+    public void sendAfterEach(byte[] setting) {
+        postlude = setting;
+    }
+
+    /** Has queries go ahead of the next command, in the same packet. That command must fit the socket's buffers. */
+    public void askFirst(List<Question> first) {
+        questions = first;
     }
 
     /** Runs a statement in the text protocol, in which the server rounds FLOAT values to six digits. */
@@ -275,7 +295,15 @@ public final class RawConnection {
                 writeSql(writer, QUERY, prelude);
                 writer.flushPipeline();
             }
+            for (Question question : questions) {
+                writeSql(writer, QUERY, question.sql().getBytes(UTF_8));
+                writer.flushPipeline();
+            }
             request.write(writer);
+            if (postlude != null) {
+                writer.flushPipeline();
+                writeSql(writer, QUERY, postlude);
+            }
             writer.flush();
             return 1;
         }
@@ -297,9 +325,22 @@ public final class RawConnection {
                 ClientMessage message,
                 Consumer<String> redirect)
                 throws IOException, SQLException {
+            if (postludeUnread) {
+                replies.readAcknowledgement(reader, INTERRUPTED);
+            }
+            postludeUnread = postlude != null;
             if (prelude != null) {
                 prelude = null;
-                replies.readAcknowledgement(reader);
+                replies.readAcknowledgement(reader, 0);
+            }
+            List<Question> asked = questions;
+            questions = List.of();
+            for (Question question : asked) {
+                try {
+                    replies.readResults(reader, false, question.results());
+                } catch (SQLException refused) {
+                    // Whoever asked finds no rows.
+                }
             }
             result = response.read(reader);
             return OkPacket.BASIC_OK;

@@ -37,11 +37,13 @@ final class ReplyReader {
         this.context = context;
     }
 
-    void readAcknowledgement(Reader reader) throws IOException {
+    void readAcknowledgement(Reader reader, int harmlessError) throws IOException {
         try {
             next(reader);
         } catch (SQLException e) {
-            throw new IOException(e.getMessage(), e);
+            if (e.getErrorCode() != harmlessError) {
+                throw new IOException(e.getMessage(), e);
+            }
         }
     }
 

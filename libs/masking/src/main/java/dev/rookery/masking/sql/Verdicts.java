@@ -1,0 +1,102 @@
+package dev.rookery.masking.sql;
+
+import dev.rookery.access.profile.MaskRules;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.Probe;
+import dev.rookery.engines.SqlSession;
+import dev.rookery.engines.SqlStatement;
+import dev.rookery.masking.catalog.Definitions;
+import dev.rookery.masking.catalog.Stamp;
+import dev.rookery.masking.lineage.Tables;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One session's verdicts. One that rests on what was read earlier comes with the probes that tell if that still holds. */
+final class Verdicts {
+    private static final int MOST_REMEMBERED = 256;
+
+    /** The verdict stands only if the probes pass. */
+    record Proviso(Verdict verdict, List<Probe> probes) {}
+
+    private record Remembered(Verdict verdict, Set<Stamp> stamps) {}
+
+    private final SqlSession session;
+    private final Definitions definitions;
+    private final Reviewer reviewer;
+    private final Map<StatementKey, Remembered> remembered = new HashMap<>();
+
+    Verdicts(SqlSession session, MaskRules rules, boolean writable) {
+        this.session = session;
+        definitions = Definitions.of(session);
+        reviewer = new Reviewer(session, definitions, rules, writable);
+    }
+
+    Proviso on(SqlStatement statement) {
+        if (!definitions.knowsServer()) {
+            Commands.requireCommonGround(statement, session.syntax());
+        }
+        Optional<StatementKey> key = StatementKey.of(statement.sql(), session.syntax());
+        Remembered known = key.map(remembered::get).orElse(null);
+        if (known != null) {
+            return new Proviso(known.verdict(), probes(known.stamps()));
+        }
+        Verdict verdict = review(statement);
+        Tables.Grounds grounds = reviewer.grounds();
+        // Where the columns are not known, the verdict may quote this very text.
+        if (key.isPresent()
+                && grounds.lasting()
+                && Reviewer.isData(statement)
+                && verdict.outputs().rest() == null) {
+            if (remembered.size() == MOST_REMEMBERED) {
+                remembered.clear();
+            }
+            remembered.put(key.get(), new Remembered(verdict, grounds.stamps()));
+        }
+        return new Proviso(verdict, grounds.recalled() ? probes(grounds.stamps()) : List.of());
+    }
+
+    /** Comes after each statement that was sent, also if it failed. */
+    void ran(Verdict verdict) {
+        if (verdict.runsUnseenCode()) {
+            doubt();
+        } else if (verdict.kind() == Verdict.Kind.COMMAND) {
+            forget();
+        }
+    }
+
+    /** Code that cannot be seen may have run. */
+    void doubt() {
+        reviewer.doubtVariables();
+        forget();
+    }
+
+    /** The next verdict then rests on nothing but what is read for it. */
+    void forget() {
+        remembered.clear();
+        reviewer.forget();
+    }
+
+    /** A refusal, too, must rest on what holds now. */
+    private Verdict review(SqlStatement statement) {
+        try {
+            return reviewer.review(statement);
+        } catch (RookeryException e) {
+            Tables.Grounds grounds = reviewer.grounds();
+            if (e.code() != ErrorCode.MASKED
+                    || !grounds.recalled()
+                    || Probe.allPass(probes(grounds.stamps()), session)) {
+                throw e;
+            }
+            forget();
+            return reviewer.review(statement);
+        }
+    }
+
+    private List<Probe> probes(Set<Stamp> stamps) {
+        return stamps.isEmpty() ? List.of() : definitions.probes(stamps);
+    }
+}
