@@ -11,7 +11,9 @@ import dev.rookery.transfer.sql.Names;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,6 +21,9 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -146,6 +151,26 @@ class ExportTest extends FileTest {
                 .isEqualTo(ROWS + 1);
         load("t.csv", "");
         assertThat(SchemaImage.ofRows(server, schema)).isEqualTo(expected);
+    }
+
+    @Test
+    void anExportIsOnTheDiskBeforeItIsCompleted() throws IOException {
+        table("(a INT)");
+        Path events = folder.resolve("events.jfr");
+        try (Recording recording = new Recording()) {
+            recording.enable("jdk.FileForce").withoutThreshold();
+            recording.start();
+            export(run(), server, schema, "t", "t.csv", "");
+            recording.dump(events);
+        }
+
+        List<String> flushed = RecordingFile.readAllEvents(events).stream()
+                .sorted(Comparator.comparing(RecordedEvent::getStartTime))
+                .map(event -> event.getString("path"))
+                .filter(path -> String.valueOf(path).startsWith(folder.toString()))
+                .toList();
+        assertThat(flushed.getFirst()).startsWith(folder + "/").endsWith(FolderStorage.DRAFT_SUFFIX);
+        assertThat(flushed.getLast()).isEqualTo(folder.toString());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.rookery.transfer.exports;
 
+import dev.rookery.access.Disk;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Json;
@@ -13,6 +14,7 @@ import dev.rookery.transfer.exports.ExportedColumns.Field;
 import dev.rookery.transfer.format.DataSink;
 import dev.rookery.transfer.format.DumpJson;
 import dev.rookery.transfer.format.FileStore;
+import dev.rookery.transfer.format.FolderStorage;
 import dev.rookery.transfer.option.ExportOptions;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.NamedTable;
@@ -32,6 +34,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the rows of one table or view into one file, from one query. The file appears whole or not at all. */
 public final class Exporter {
+    private static final String DRAFT_PREFIX = ".rookery-";
+
     private final FileStore store;
     private final String fileName;
     private final ExportOptions options;
@@ -112,14 +116,24 @@ public final class Exporter {
                 totals = new Totals(stage.current() - (options.sheet() ? 1 : 0), sink.bytes);
             }
             attempt.cancellation().throwIfCancelled();
+            // Before the name and the summary vouch for the bytes.
+            flush(DRAFT_PREFIX + attempt.id() + FolderStorage.DRAFT_SUFFIX);
             Summary summary = Summary.ofExport(totals, importOptions(source, fields));
             summary.save(attempt.stateFolder());
             file.publish(options.overwrite());
+            flush("");
             return summary;
         } catch (FileAlreadyExistsException e) {
             throw taken();
         } catch (IOException e) {
             throw store.failure("write", fileName, e);
+        }
+    }
+
+    /** A bucket keeps what it has acknowledged. */
+    private void flush(String entry) throws IOException {
+        if (store instanceof FolderStorage folder) {
+            Disk.flush(folder.localFolder().orElseThrow().resolve(entry));
         }
     }
 
