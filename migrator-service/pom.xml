@@ -22,6 +22,10 @@
       <artifactId>rookery-transfer</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.rookery</groupId>
       <artifactId>mcp-gateway</artifactId>
       <scope>test</scope>

@@ -22,6 +22,10 @@
       <artifactId>rookery-rehearsal</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.rookery</groupId>
       <artifactId>sandbox-service</artifactId>
       <scope>test</scope>

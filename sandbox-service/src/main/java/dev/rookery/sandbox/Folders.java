@@ -2,12 +2,12 @@ package dev.rookery.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rookery.access.Disk;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.processes.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -50,22 +50,12 @@ final class Folders {
         }
     }
 
-    /** Links are removed, never followed. */
-    static void remove(Path path) throws IOException {
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            for (Path child : children(path)) {
-                remove(child);
-            }
-        }
-        Files.deleteIfExists(path);
-    }
-
     /** For cleaning up, where an earlier error is the one to report. */
     static void removeQuietly(Path path) {
         try {
-            remove(path);
-        } catch (IOException e) {
-            LOG.warning("Cannot remove " + path + ": " + e);
+            Disk.delete(path);
+        } catch (RookeryException e) {
+            LOG.warning(e.failure().problem());
         }
     }
 

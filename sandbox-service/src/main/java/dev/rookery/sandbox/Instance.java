@@ -2,7 +2,9 @@ package dev.rookery.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.access.Disk;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.processes.Processes;
 import dev.rookery.processes.SandboxFolder;
 import java.io.IOException;
@@ -149,7 +151,7 @@ record Instance(SandboxFolder folder) {
         removeRunFiles();
         for (Path child : Folders.children(path())) {
             if (!child.equals(folder.optionFile())) {
-                Folders.remove(child);
+                Disk.delete(child);
             }
         }
         Files.deleteIfExists(folder.optionFile());

@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.PathGuard;
-import dev.rookery.access.Secret;
 import dev.rookery.access.SettingsStore;
-import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.sandbox.SandboxApi;
 import dev.rookery.contracts.sandbox.SandboxApi.Deployed;
 import dev.rookery.contracts.sandbox.SandboxApi.Listed;
@@ -39,14 +38,12 @@ final class Sandboxes {
     /** The redo log, the data folder and its template. On a full disk a server waits for room instead of failing. */
     private static final long ROOM_FOR_A_SANDBOX = 500_000_000;
 
-    private static final Duration RESTART_LIMIT = Duration.ofMinutes(10);
-
     private final Home home;
     private final PathGuard guard;
     private final ProfileStore profiles;
     private final Network network;
     private final Servers servers;
-    private final Confinement confinement;
+    private final Starter starter;
     private final DataFolders dataFolders = new DataFolders();
     private final Turns<Integer> ports = new Turns<>();
 
@@ -60,7 +57,7 @@ final class Sandboxes {
         this.profiles = profiles;
         this.network = network;
         servers = new Servers(home, settings, guard);
-        confinement = new Confinement(home.folder());
+        starter = new Starter(servers, profiles, network, new Confinement(home.folder()));
     }
 
     Deployed deploy(SandboxTools.Deploy request, Call call) {
@@ -87,7 +84,7 @@ final class Sandboxes {
                     owner == null ? "give a sandbox_dir on another disk" : "clone less");
             Servers.Choice server =
                     named.map(binary -> servers.named(binary, call)).orElseGet(() -> servers.choose(version, call));
-            return new Deployment(plan, server, confinement, call.cancellation()).run(dataFolders, profiles);
+            return new Deployment(plan, server, starter.confinement(), call.cancellation()).run(dataFolders, profiles);
         });
     }
 
@@ -108,9 +105,8 @@ final class Sandboxes {
                         "Connect to " + network.rootUri(instance.port()) + ", or call sandbox.stop first.");
             }
             network.requireFree(instance.port());
-            ServerBinary server = servers.ask(named.orElseGet(() -> recordedBinary(instance, call)), call);
-            requireCompatible(instance, server);
-            launch(instance, server, new Deadline(Duration.ofSeconds(request.timeout())), call);
+            ServerBinary server = starter.serverFor(instance, named, call);
+            starter.launch(instance, server, new Deadline(Duration.ofSeconds(request.timeout())), call);
             return new Outcome(instance.port(), Status.RUNNING, server + " is running, with its data.");
         });
     }
@@ -124,7 +120,7 @@ final class Sandboxes {
             }
             process.get()
                     .stop(
-                            () -> root(instance, request.password()),
+                            () -> starter.root(instance, request.password()),
                             new Deadline(Duration.ofSeconds(request.timeout())),
                             call.cancellation());
             return new Outcome(instance.port(), Status.STOPPED, "The server has shut down. Its data is kept.");
@@ -165,7 +161,7 @@ final class Sandboxes {
                 instance,
                 call,
                 () -> instance.vendor()
-                        .or(() -> askBinary(instance, named, call).map(ServerBinary::vendor))
+                        .or(() -> starter.askBinary(instance, named, call).map(ServerBinary::vendor))
                         .map(Vendor::toString));
     }
 
@@ -176,7 +172,7 @@ final class Sandboxes {
                 instance,
                 call,
                 () -> instance.version()
-                        .or(() -> askBinary(instance, named, call).map(ServerBinary::version))
+                        .or(() -> starter.askBinary(instance, named, call).map(ServerBinary::version))
                         .map(Version::toString));
     }
 
@@ -191,13 +187,14 @@ final class Sandboxes {
                 return new SandboxApi.Restorable(
                         instance.port(), Status.STOPPED, "The snapshot is taken.", snapshots.names());
             }
-            ServerBinary server = servers.ask(recordedBinary(instance, call), call);
-            Snapshots.requireNothingInMemory(root(instance, null), call.cancellation());
-            process.get().stop(() -> root(instance, null), new Deadline(RESTART_LIMIT), new Cancellation());
+            ServerBinary server = starter.serverFor(instance, Optional.empty(), call);
+            Snapshots.requireNothingInMemory(starter.root(instance, null), call.cancellation());
+            process.get()
+                    .stop(() -> starter.root(instance, null), new Deadline(Starter.RESTART_LIMIT), new Cancellation());
             try {
                 snapshots.take(request.name(), call.cancellation());
             } finally {
-                launch(instance, server, new Deadline(RESTART_LIMIT), Call.start());
+                starter.launch(instance, server, new Deadline(Starter.RESTART_LIMIT), Call.start());
             }
             return new SandboxApi.Restorable(
                     instance.port(),
@@ -217,10 +214,10 @@ final class Sandboxes {
                 if (process.isEmpty()) {
                     snapshots.swapIn();
                 } else {
-                    ServerBinary server = servers.ask(recordedBinary(instance, call), call);
+                    ServerBinary server = starter.serverFor(instance, Optional.empty(), call);
                     process.get().kill();
                     snapshots.swapIn();
-                    launchOrGoBack(instance, server, snapshots);
+                    starter.launchOrGoBack(instance, server, snapshots);
                 }
                 return new SandboxApi.Restorable(
                         instance.port(),
@@ -231,17 +228,6 @@ final class Sandboxes {
                 snapshots.tidy();
             }
         });
-    }
-
-    private void launchOrGoBack(Instance instance, ServerBinary server, Snapshots snapshots) throws IOException {
-        try {
-            launch(instance, server, new Deadline(RESTART_LIMIT), Call.start());
-        } catch (RookeryException e) {
-            snapshots.swapBack();
-            launch(instance, server, new Deadline(RESTART_LIMIT), Call.start());
-            throw new RookeryException(
-                    e.failure().at("The snapshot does not start, so the sandbox runs on with the data that it had"), e);
-        }
     }
 
     /** The port asked for if a sandbox can have it, or with none asked for, any that it can. */
@@ -379,60 +365,6 @@ final class Sandboxes {
         } catch (IOException e) {
             throw RookeryException.io("list", folder, e);
         }
-    }
-
-    private Path recordedBinary(Instance instance, Call call) {
-        Optional<Path> recorded = instance.binary();
-        return recorded.or(() -> servers.onPath(call))
-                .filter(Files::isExecutable)
-                .orElseThrow(() -> new RookeryException(
-                        ErrorCode.NOT_FOUND,
-                        "The sandbox's server%s is gone."
-                                .formatted(recorded.map(path -> " " + path).orElse("")),
-                        "Name another with mariadbd_path."));
-    }
-
-    private Optional<ServerBinary> askBinary(Instance instance, Optional<Path> named, Call call) {
-        return named.or(instance::binary)
-                .or(() -> servers.onPath(call))
-                .filter(Files::isExecutable)
-                .map(binary -> servers.ask(binary, call));
-    }
-
-    private static void requireCompatible(Instance instance, ServerBinary server) {
-        Vendor vendor = instance.vendor().orElse(server.vendor());
-        Version version = instance.version().orElse(server.version());
-        if (vendor != server.vendor() || server.version().series().compareTo(version.series()) < 0) {
-            throw new RookeryException(
-                    ErrorCode.CONFLICT,
-                    "%s wrote this sandbox's data, and %s could damage it.".formatted(vendor + " " + version, server),
-                    "Name a " + vendor + " server of the same series or a later one with mariadbd_path.");
-        }
-    }
-
-    private void launch(Instance instance, ServerBinary server, Deadline deadline, Call call) throws IOException {
-        Endpoint root = root(instance, null);
-        ServerProcess process = ServerProcess.launch(instance, server, List.of(), confinement);
-        try {
-            process.awaitAnswer(root, deadline, call.cancellation());
-            if (!instance.isRecordOf(server)) {
-                instance.record(server);
-                OptionFile.setBasedir(instance.folder().optionFile(), server);
-            }
-        } catch (IOException | RuntimeException e) {
-            process.kill();
-            throw e;
-        }
-    }
-
-    private Endpoint root(Instance instance, @Nullable String password) {
-        Secret secret = password != null
-                ? new Secret(password)
-                : profiles.allowList()
-                        .ofSandbox(instance.path())
-                        .map(profile -> profiles.endpoint(profile).password())
-                        .orElse(Secret.EMPTY);
-        return new Endpoint(network.rootUri(instance.port()), secret, false);
     }
 
     private static Outcome alreadyStopped(Instance instance) throws IOException {

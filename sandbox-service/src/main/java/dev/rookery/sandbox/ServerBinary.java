@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.processes.Deadline;
 import dev.rookery.processes.Processes;
 import java.io.IOException;

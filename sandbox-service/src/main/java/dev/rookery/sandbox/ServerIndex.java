@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

@@ -8,6 +8,7 @@ import dev.rookery.access.SettingsStore;
 import dev.rookery.access.UserPaths;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.sandbox.SandboxApi.Source;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.processes.Deadline;

@@ -2,6 +2,7 @@ package dev.rookery.sandbox;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,9 +33,7 @@ record VersionRequest(List<Integer> numbers) {
     }
 
     boolean admits(Version version) {
-        return List.of(version.major(), version.minor(), version.patch())
-                .subList(0, numbers.size())
-                .equals(numbers);
+        return version.numbers().subList(0, numbers.size()).equals(numbers);
     }
 
     @Override

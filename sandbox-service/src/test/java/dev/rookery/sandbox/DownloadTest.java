@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.rookery.access.Disk;
 import dev.rookery.contracts.Cancellation;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.testing.StdioClient;
 import dev.rookery.testing.TestingRookery;
@@ -70,7 +72,7 @@ class DownloadTest {
         mirror = new Mirror(archive);
         mirror.writeIndex(bench.index, version, mirror.sha256());
         servers = bench.home.resolve("servers");
-        Folders.remove(servers);
+        Disk.delete(servers);
     }
 
     @AfterEach
@@ -114,7 +116,7 @@ class DownloadTest {
         assertThat(mirror.downloads).hasValue(1);
 
         agent.call("sandbox.stop", "port", port).ok();
-        Folders.remove(servers);
+        Disk.delete(servers);
         assertThat(agent.call("sandbox.start", "port", port).error()).contains("is gone", "mariadbd_path");
         bench.agent(MARIADB)
                 .call("sandbox.start", "port", port, "mariadbd_path", MARIADB)

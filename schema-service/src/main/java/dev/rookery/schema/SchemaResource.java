@@ -8,6 +8,7 @@ import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.client.ServiceClient;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.msm.RehearsalTools;
 import dev.rookery.contracts.msm.SchemaApi;
 import dev.rookery.contracts.msm.SchemaApi.Noted;
@@ -21,7 +22,7 @@ import dev.rookery.schema.project.NewProject;
 import dev.rookery.schema.project.Project;
 import dev.rookery.schema.project.ProjectFiles;
 import dev.rookery.schema.project.Release;
-import dev.rookery.schema.script.Version;
+import dev.rookery.schema.script.Versions;
 import dev.rookery.schema.trial.Trials;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -68,7 +69,7 @@ public class SchemaResource implements SchemaApi {
 
     @Override
     public void setDevelopmentVersion(SchemaTools.SetDevelopmentVersion request) {
-        Version version = Version.parse(request.version());
+        Version version = Versions.parse(request.version());
         inTurn(() -> open(request).setDevelopmentVersion(version));
     }
 
@@ -105,15 +106,16 @@ public class SchemaResource implements SchemaApi {
 
     @Override
     public Noted<List<String>> prepareRelease(SchemaTools.PrepareRelease request) {
-        Version version = Version.parse(request.version());
-        Version next = request.nextVersion() == null ? version.nextPatch() : Version.parse(request.nextVersion());
+        Version version = Versions.parse(request.version());
+        Version next =
+                request.nextVersion() == null ? Versions.nextPatch(version) : Versions.parse(request.nextVersion());
         return home.locked(() -> new Release(open(request), version)
                 .prepare(next, request.allowToStayOnSameVersion(), request.overwriteExisting()));
     }
 
     @Override
     public Noted<String> generateDeploymentScript(SchemaTools.GenerateDeploymentScript request) {
-        Version version = Version.parse(request.version());
+        Version version = Versions.parse(request.version());
         return home.locked(() -> DeploymentScript.generate(open(request), version, request.overwriteExisting()));
     }
 
@@ -128,7 +130,7 @@ public class SchemaResource implements SchemaApi {
                     "Set backup too, or leave the folder out.");
         }
         Deployment.Options options = new Deployment.Options(
-                request.version() == null ? null : Version.parse(request.version()),
+                request.version() == null ? null : Versions.parse(request.version()),
                 request.backup() && named == null ? home.file("backups") : named,
                 request.substitutions());
         return new Deployment(

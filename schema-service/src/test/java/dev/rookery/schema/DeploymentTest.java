@@ -16,7 +16,7 @@ import dev.rookery.contracts.Json;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.contracts.service.Progress;
 import dev.rookery.schema.deploy.Deployment;
-import dev.rookery.schema.script.Version;
+import dev.rookery.schema.script.Versions;
 import dev.rookery.testing.MariaDbClient;
 import dev.rookery.testing.SchemaImage;
 import dev.rookery.testing.TestingRookery;
@@ -62,7 +62,7 @@ class DeploymentTest {
     }
 
     private String deploy(Workshop project, String version) {
-        return deploy(project, new Deployment.Options(Version.parse(version), null, null));
+        return deploy(project, new Deployment.Options(Versions.parse(version), null, null));
     }
 
     private String deployWithBackup(Workshop project) {

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rookery.contracts.Json;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.msm.SchemaTools;
 import dev.rookery.schema.project.DeploymentScript;
 import dev.rookery.schema.project.NewProject;
 import dev.rookery.schema.project.Release;
 import dev.rookery.schema.script.Section;
 import dev.rookery.schema.script.SectionId;
-import dev.rookery.schema.script.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

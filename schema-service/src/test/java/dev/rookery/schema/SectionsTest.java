@@ -3,9 +3,9 @@ package dev.rookery.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rookery.contracts.Version;
 import dev.rookery.schema.script.Section;
 import dev.rookery.schema.script.SectionedScript;
-import dev.rookery.schema.script.Version;
 import dev.rookery.schema.script.VersionView;
 import java.util.ArrayList;
 import java.util.List;

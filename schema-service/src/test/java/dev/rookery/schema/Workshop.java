@@ -1,5 +1,6 @@
 package dev.rookery.schema;
 
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.msm.SchemaTools;
 import dev.rookery.schema.project.DeploymentScript;
 import dev.rookery.schema.project.Hop;
@@ -7,7 +8,7 @@ import dev.rookery.schema.project.NewProject;
 import dev.rookery.schema.project.Project;
 import dev.rookery.schema.project.ProjectFiles;
 import dev.rookery.schema.project.Release;
-import dev.rookery.schema.script.Version;
+import dev.rookery.schema.script.Versions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -53,15 +54,15 @@ final class Workshop {
 
     /** Returns the warnings. */
     List<String> release(String version) {
-        Version parsed = Version.parse(version);
+        Version parsed = Versions.parse(version);
         return new Release(project(), parsed)
-                .prepare(parsed.nextPatch(), false, false)
+                .prepare(Versions.nextPatch(parsed), false, false)
                 .warnings();
     }
 
     void releaseAgain() {
         Version last = project().releases().getLast();
-        new Release(project(), last).prepare(last.nextPatch(), false, true);
+        new Release(project(), last).prepare(Versions.nextPatch(last), false, true);
     }
 
     /** For the newest release. Returns the warnings. */
@@ -81,7 +82,7 @@ final class Workshop {
     }
 
     Path script(String version) {
-        return project().deploymentFile(Version.parse(version));
+        return project().deploymentFile(Versions.parse(version));
     }
 
     /** Every file with its text. */

@@ -23,14 +23,9 @@ interface Agent {
 
     static Agent overHttp(URI endpoint, String token) {
         return (tool, arguments) -> {
-            Map<String, ?> request = Map.of(
-                    "jsonrpc",
-                    "2.0",
-                    "id",
+            Map<String, ?> request = StdioClient.message(
                     1,
-                    "method",
                     "tools/call",
-                    "params",
                     Map.of("name", tool, "arguments", StdioClient.object(arguments), "_meta", stateless()));
             return ToolReply.of(send(HttpRequest.newBuilder(endpoint)
                     .header("Authorization", "Bearer " + token)

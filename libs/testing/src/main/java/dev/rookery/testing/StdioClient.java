@@ -54,6 +54,11 @@ public final class StdioClient extends RunningProgram {
         return object;
     }
 
+    /** A JSON-RPC request, for any transport. */
+    public static Map<String, Object> message(long id, String method, Map<String, ?> params) {
+        return object("jsonrpc", "2.0", "id", id, "method", method, "params", params);
+    }
+
     public JsonNode initialize(Map<String, ?> capabilities) {
         JsonNode response = request(
                         "initialize",
@@ -86,7 +91,7 @@ public final class StdioClient extends RunningProgram {
     public Pending request(String method, Map<String, ?> params) {
         Pending pending = new Pending(ids.incrementAndGet(), new CompletableFuture<>());
         waiting.put(pending.id(), pending.response());
-        send(object("jsonrpc", "2.0", "id", pending.id(), "method", method, "params", params));
+        send(message(pending.id(), method, params));
         return pending;
     }
 

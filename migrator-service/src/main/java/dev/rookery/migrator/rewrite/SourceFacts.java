@@ -1,15 +1,10 @@
 package dev.rookery.migrator.rewrite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rookery.sql.lex.Vocabulary;
 import dev.rookery.transfer.server.Row;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.SchemaObject;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * What a rewrite must know of the source beyond its definitions. It travels with a staged dump.
@@ -79,8 +75,9 @@ public record SourceFacts(
     Optional<String> typeOfKeyPart(SchemaObject table, String key, int part) {
         String suffix = "!" + part + "!0";
         String whole = "!hidden!" + key;
-        Set<String> names =
-                Set.of(whole.substring(0, Math.min(whole.length(), 64 - suffix.length())) + suffix, md5(key + part));
+        Set<String> names = Set.of(
+                whole.substring(0, Math.min(whole.length(), 64 - suffix.length())) + suffix,
+                DigestUtils.md5Hex(key + part));
         return keyColumns.stream()
                 .filter(column -> column.schema().equals(table.schema())
                         && column.table().equals(table.name())
@@ -95,13 +92,5 @@ public record SourceFacts(
                 table.text(1),
                 column.text(0),
                 column.text(1) + (column.isNull(2) ? "" : " COLLATE " + column.text(2)));
-    }
-
-    private static String md5(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(text.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.rookery.migrator.steps;
 
+import dev.rookery.access.Disk;
 import dev.rookery.migrator.rewrite.Contents;
 import dev.rookery.migrator.rewrite.Translation;
 import dev.rookery.transfer.Attempt;
@@ -29,7 +30,7 @@ final class Definitions {
     }
 
     void replaceWith(Translation translation) {
-        Job.remove(folder);
+        Disk.delete(folder);
         files.prepare();
         Contents contents = translation.contents();
         contents.definitionFiles()

@@ -1,5 +1,6 @@
 package dev.rookery.migrator.steps;
 
+import dev.rookery.access.Disk;
 import dev.rookery.access.PathGuard;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.profile.ProfileStore;
@@ -25,13 +26,11 @@ import dev.rookery.transfer.sql.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a step works with: the configuration, the two servers, its folders and its audience. */
@@ -106,7 +105,7 @@ final class Job implements Monitor {
 
     /** A transfer that starts over. */
     Attempt freshAttempt() {
-        remove(order.out().resolve(Places.WORK).resolve(step.name()));
+        Disk.delete(order.out().resolve(Places.WORK).resolve(step.name()));
         return attempt();
     }
 
@@ -165,7 +164,7 @@ final class Job implements Monitor {
     }
 
     void removeWorkFiles() {
-        remove(order.out().resolve(Places.WORK));
+        Disk.delete(order.out().resolve(Places.WORK));
     }
 
     /** Options as the util tools take them. */
@@ -178,19 +177,6 @@ final class Job implements Monitor {
             Files.createDirectories(folder);
         } catch (IOException e) {
             throw RookeryException.io("create", folder, e);
-        }
-    }
-
-    static void remove(Path folder) {
-        if (!Files.exists(folder)) {
-            return;
-        }
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        } catch (IOException e) {
-            throw RookeryException.io("remove", folder, e);
         }
     }
 }

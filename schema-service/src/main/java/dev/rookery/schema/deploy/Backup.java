@@ -1,13 +1,13 @@
 package dev.rookery.schema.deploy;
 
+import dev.rookery.access.Disk;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.service.Call;
-import dev.rookery.schema.project.ProjectFiles;
-import dev.rookery.schema.script.Version;
+import dev.rookery.schema.script.Versions;
 import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.Selection;
 import dev.rookery.transfer.Totals;
@@ -80,7 +80,7 @@ final class Backup {
     /** The schema shows 0.0.0 until all is back. A cancel does not stop this. */
     void restore() {
         schema.session().execute("CREATE SCHEMA IF NOT EXISTS " + schema);
-        schema.mark(Version.IN_PROGRESS);
+        schema.mark(Versions.IN_PROGRESS);
         schema.dropObjects(object -> !object.equals(schema.versionView()));
         if (!collation().equals(collation)) {
             schema.session().execute("ALTER SCHEMA " + schema + " COLLATE " + Names.quote(collation));
@@ -99,7 +99,7 @@ final class Backup {
 
     void delete() {
         try {
-            ProjectFiles.delete(folder);
+            Disk.delete(folder);
         } catch (RookeryException e) {
             commentary.warn("The backup is no longer needed, but is still there. "
                     + e.failure().problem());
@@ -117,8 +117,9 @@ final class Backup {
         // From here on, these files may be the only copy.
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.toList()) {
-                ProjectFiles.flush(file);
+                Disk.flush(file);
             }
+            Disk.flush(folder);
         } catch (IOException e) {
             throw RookeryException.io("flush", folder, e);
         }
@@ -142,7 +143,7 @@ final class Backup {
         try {
             return work.apply(new Attempt(Call.newId(), state, commentary, cancellation, Duration.ZERO, ""));
         } finally {
-            ProjectFiles.delete(state);
+            Disk.delete(state);
         }
     }
 

@@ -1,35 +1,32 @@
 package dev.rookery.schema.deploy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rookery.access.Home;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.Cancellation;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.msm.SchemaApi.Noted;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.schema.project.DeploymentScript;
 import dev.rookery.schema.project.Placeholders;
 import dev.rookery.schema.project.Project;
 import dev.rookery.schema.project.SchemaName;
-import dev.rookery.schema.script.Version;
 import dev.rookery.schema.script.VersionView;
+import dev.rookery.schema.script.Versions;
 import dev.rookery.sql.script.Script;
 import dev.rookery.transfer.Attempt;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.sql.Names;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -97,7 +94,8 @@ public final class Deployment {
             LiveSchema.State before = lockAndRead(schema);
             // An address does not tell servers apart: there are tunnels, and several names for one.
             String server = schema.session().value("SELECT CONCAT_WS(':', @@hostname, @@port, @@datadir)");
-            Journal journal = new Journal(home, "deployment-" + md5(server + "/" + schemaName) + ".json");
+            Journal journal =
+                    new Journal(home, "deployment-" + DigestUtils.md5Hex(server + "/" + schemaName) + ".json");
             return new Noted<>(deploy(schema, before, journal), commentary.warnings());
         }
     }
@@ -150,12 +148,12 @@ public final class Deployment {
     private Optional<Version> startingVersion(
             LiveSchema schema, LiveSchema.State state, Optional<Journal.Entry> unfinished) {
         // An upgrade or a restore that broke off may have dropped every table.
-        boolean emptied = state.isAt(Version.IN_PROGRESS)
+        boolean emptied = state.isAt(Versions.IN_PROGRESS)
                 && unfinished.map(Journal.Entry::from).isPresent();
         if (state.isBlank() && !emptied) {
             return Optional.empty();
         }
-        if (state.isAt(Version.IN_PROGRESS)) {
+        if (state.isAt(Versions.IN_PROGRESS)) {
             throw new RookeryException(
                     ErrorCode.CONFLICT,
                     "The schema %s is half-deployed (version 0.0.0). %s"
@@ -227,11 +225,11 @@ public final class Deployment {
 
     /** The name that MariaDB Shell uses, so that the two keep each other out. */
     private String schemaLock() {
-        return "MSM_METADATA_LOCK_" + md5(schemaName);
+        return "MSM_METADATA_LOCK_" + DigestUtils.md5Hex(schemaName);
     }
 
     private String scriptLock() {
-        return "rookery:msm:" + md5(schemaName);
+        return "rookery:msm:" + DigestUtils.md5Hex(schemaName);
     }
 
     private void lock(Session session, String name) {
@@ -253,13 +251,5 @@ public final class Deployment {
     private Crew crew(Cancellation cancellation) {
         return new Crew(
                 endpoint, "m", new Attempt(Call.newId(), home.folder(), commentary, cancellation, Duration.ZERO, ""));
-    }
-
-    private static String md5(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(text.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

@@ -1,10 +1,10 @@
 package dev.rookery.schema.deploy;
 
+import dev.rookery.access.Disk;
 import dev.rookery.access.Home;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.schema.project.ProjectFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +75,6 @@ record Journal(Home home, String file) {
     }
 
     void clear() {
-        ProjectFiles.delete(home.file(file));
+        Disk.delete(home.file(file));
     }
 }

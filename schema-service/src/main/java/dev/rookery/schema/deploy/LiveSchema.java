@@ -2,8 +2,9 @@ package dev.rookery.schema.deploy;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.schema.script.Version;
+import dev.rookery.contracts.Version;
 import dev.rookery.schema.script.VersionView;
+import dev.rookery.schema.script.Versions;
 import dev.rookery.transfer.load.Target;
 import dev.rookery.transfer.server.Catalog;
 import dev.rookery.transfer.server.Errors;
@@ -24,7 +25,7 @@ record LiveSchema(Session session, String name) {
     record State(boolean exists, List<SchemaObject> objects, Optional<Version> version) {
         /** Whether it holds nothing but what a deployment makes for itself. */
         boolean isBlank() {
-            return version.filter(found -> !found.equals(Version.IN_PROGRESS)).isEmpty()
+            return version.filter(found -> !found.equals(Versions.IN_PROGRESS)).isEmpty()
                     && objects.stream().allMatch(object -> object.name().startsWith("msm_"));
         }
 
@@ -79,7 +80,7 @@ record LiveSchema(Session session, String name) {
                 + versionView().quoted() + " LIMIT 2");
         String text = rows.size() == 1 ? rows.getFirst().text(0) : "";
         try {
-            return text.equals(Version.IN_PROGRESS.toString()) ? Version.IN_PROGRESS : Version.parse(text);
+            return text.equals(Versions.IN_PROGRESS.toString()) ? Versions.IN_PROGRESS : Versions.parse(text);
         } catch (RookeryException e) {
             throw new RookeryException(
                     ErrorCode.CONFLICT,

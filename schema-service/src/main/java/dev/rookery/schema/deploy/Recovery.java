@@ -2,8 +2,9 @@ package dev.rookery.schema.deploy;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.schema.script.Version;
+import dev.rookery.contracts.Version;
 import dev.rookery.schema.script.VersionView;
+import dev.rookery.schema.script.Versions;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.sql.SchemaObject;
@@ -44,7 +45,7 @@ final class Recovery {
             }
             LiveSchema.State now = schema.read();
             // A creation sets 0.0.0 before it makes anything.
-            if (before.isBlank() && !now.isBlank() && !now.isAt(Version.IN_PROGRESS) && !stop.tablesDone()) {
+            if (before.isBlank() && !now.isBlank() && !now.isAt(Versions.IN_PROGRESS) && !stop.tablesDone()) {
                 journal.clear();
                 return "The schema %s has objects that another client may have made, so it is left as it is."
                         .formatted(schema);
@@ -99,7 +100,7 @@ final class Recovery {
     }
 
     static String markAs(String numbers) {
-        return VersionView.create(Version.IN_PROGRESS).replace('\n', ' ').replace("0, 0, 0", numbers) + ";";
+        return VersionView.create(Versions.IN_PROGRESS).replace('\n', ' ').replace("0, 0, 0", numbers) + ";";
     }
 
     private Optional<String> undo(ScriptRun.Stop stop, LiveSchema.State now) {

@@ -4,21 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.msm.SchemaApi.Noted;
 import dev.rookery.schema.script.SectionId;
 import dev.rookery.schema.script.SectionedScript;
 import dev.rookery.schema.script.Statement;
-import dev.rookery.schema.script.Version;
 import dev.rookery.transfer.sql.Names;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A release's create-or-upgrade script, known to match the files that it was made from. */
@@ -140,12 +140,7 @@ public final class DeploymentScript {
 
     /** The same on any machine: line ends and byte-order marks do not count. */
     private static String inputs(Project project, Version version, SectionedScript release) {
-        MessageDigest digest;
-        try {
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        MessageDigest digest = DigestUtils.getSha256Digest();
         Stream.concat(
                         Stream.of(project.settings().schemaName().text(), version.toString(), release.plainText()),
                         project.hopsTo(version).stream()

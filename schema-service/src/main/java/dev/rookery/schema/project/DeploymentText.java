@@ -1,11 +1,12 @@
 package dev.rookery.schema.project;
 
+import dev.rookery.contracts.Version;
 import dev.rookery.schema.script.Section;
 import dev.rookery.schema.script.SectionId;
 import dev.rookery.schema.script.SectionedScript;
 import dev.rookery.schema.script.Statement;
-import dev.rookery.schema.script.Version;
 import dev.rookery.schema.script.VersionView;
+import dev.rookery.schema.script.Versions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -135,7 +136,7 @@ final class DeploymentText {
         String known = Stream.concat(hops.stream().map(Hop::from), Stream.of(target))
                 .map(version -> "'" + version + "'")
                 .collect(Collectors.joining(", "));
-        String mark = VersionView.create(Version.IN_PROGRESS);
+        String mark = VersionView.create(Versions.IN_PROGRESS);
         procedures.put(
                 "msm_create_or_update",
                 CREATE_OR_UPDATE.formatted(

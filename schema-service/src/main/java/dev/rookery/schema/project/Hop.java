@@ -1,6 +1,6 @@
 package dev.rookery.schema.project;
 
-import dev.rookery.schema.script.Version;
+import dev.rookery.contracts.Version;
 
 /** The step from one release to the next. */
 public record Hop(Version from, Version to) {

@@ -2,6 +2,7 @@ package dev.rookery.schema.project;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.access.Disk;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.msm.SchemaTools;
@@ -75,7 +76,7 @@ public final class NewProject {
                     "The project " + folder + " exists.",
                     "Use it, or set overwrite_existing to delete it with all its releases.");
         }
-        entries.forEach(entry -> ProjectFiles.delete(folder.resolve(entry)));
+        entries.forEach(entry -> Disk.delete(folder.resolve(entry)));
     }
 
     private static Map<Path, String> texts(Path folder, Project project) {

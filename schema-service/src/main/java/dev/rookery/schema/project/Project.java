@@ -2,9 +2,10 @@ package dev.rookery.schema.project;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.schema.script.SectionedScript;
-import dev.rookery.schema.script.Version;
 import dev.rookery.schema.script.VersionView;
+import dev.rookery.schema.script.Versions;
 import dev.rookery.transfer.sql.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -141,7 +142,7 @@ public final class Project {
             Matcher match = form.matcher(name);
             try {
                 if (match.matches()) {
-                    versions.add(Version.parse(match.group(1)));
+                    versions.add(Versions.parse(match.group(1)));
                 }
             } catch (RookeryException e) {
                 throw new RookeryException(

@@ -1,5 +1,6 @@
 package dev.rookery.schema.project;
 
+import dev.rookery.access.Disk;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.schema.script.SectionedScript;
 import dev.rookery.sql.document.SourceText;
@@ -7,13 +8,10 @@ import dev.rookery.sql.script.IncludeResolver;
 import dev.rookery.sql.script.Script;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +105,7 @@ public final class ProjectFiles {
                 Files.move(entry.getValue(), current, StandardCopyOption.ATOMIC_MOVE);
             }
         } catch (IOException e) {
-            drafts.values().forEach(ProjectFiles::delete);
+            drafts.values().forEach(Disk::delete);
             throw RookeryException.io("write", current, e);
         }
     }
@@ -121,26 +119,6 @@ public final class ProjectFiles {
             // For its permissions.
             Files.copy(target, draft, StandardCopyOption.COPY_ATTRIBUTES);
         }
-        flush(Files.writeString(draft, text));
-    }
-
-    public static void flush(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            channel.force(true);
-        }
-    }
-
-    /** Removes a file or a whole folder, if it is there. Links are removed, not followed. */
-    public static void delete(Path path) {
-        if (!Files.exists(path) && !Files.isSymbolicLink(path)) {
-            return;
-        }
-        try (Stream<Path> entries = Files.walk(path)) {
-            for (Path entry : entries.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(entry);
-            }
-        } catch (IOException e) {
-            throw RookeryException.io("delete", path, e);
-        }
+        Disk.flush(Files.writeString(draft, text));
     }
 }

@@ -1,13 +1,14 @@
 package dev.rookery.schema.project;
 
+import dev.rookery.access.Disk;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.msm.SchemaApi.Noted;
 import dev.rookery.schema.script.Section;
 import dev.rookery.schema.script.SectionId;
 import dev.rookery.schema.script.SectionedScript;
 import dev.rookery.schema.script.SqlBody;
-import dev.rookery.schema.script.Version;
 import dev.rookery.schema.script.VersionView;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ public final class Release {
         files.write(texts);
 
         if (newHop.isPresent()) {
-            ProjectFiles.delete(project.pendingUpdateFile());
+            Disk.delete(project.pendingUpdateFile());
         } else if (pending.values().stream().anyMatch(SqlBody::hasStatement)) {
             warnings.add(
                     "No update script was made, so the statements of %s stay there and will go into the next release's."

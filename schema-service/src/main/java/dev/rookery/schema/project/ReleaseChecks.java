@@ -2,13 +2,13 @@ package dev.rookery.schema.project;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.schema.script.Section;
 import dev.rookery.schema.script.SectionId;
 import dev.rookery.schema.script.SectionedScript;
 import dev.rookery.schema.script.SqlBody;
 import dev.rookery.schema.script.Statement;
 import dev.rookery.schema.script.Statement.Subject;
-import dev.rookery.schema.script.Version;
 import dev.rookery.transfer.sql.Names;
 import java.util.ArrayList;
 import java.util.HashMap;

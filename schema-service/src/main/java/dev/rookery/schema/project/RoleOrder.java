@@ -1,8 +1,8 @@
 package dev.rookery.schema.project;
 
+import dev.rookery.contracts.Version;
 import dev.rookery.schema.script.Statement;
 import dev.rookery.schema.script.Statement.Subject;
-import dev.rookery.schema.script.Version;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

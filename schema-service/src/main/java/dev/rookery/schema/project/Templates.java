@@ -1,10 +1,11 @@
 package dev.rookery.schema.project;
 
+import dev.rookery.contracts.Version;
 import dev.rookery.schema.script.Section;
 import dev.rookery.schema.script.SectionId;
 import dev.rookery.schema.script.SectionedScript;
-import dev.rookery.schema.script.Version;
 import dev.rookery.schema.script.VersionView;
+import dev.rookery.schema.script.Versions;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,7 +43,7 @@ record Templates(ProjectSettings settings) {
                 + SectionId.DEVELOPMENT.around("")
                 + SectionId.SETTINGS.around(SETTINGS)
                 + SectionId.SCHEMA.around(createSchema() + "\n\n" + use())
-                + SectionId.CREATION_MARK.around(stamp(Version.IN_PROGRESS))
+                + SectionId.CREATION_MARK.around(stamp(Versions.IN_PROGRESS))
                 + SectionId.HELPERS.around(FOR_PROGRAMS)
                 + SectionId.TABLES.around("")
                 + SectionId.PROGRAMS.around(FOR_PROGRAMS)
@@ -73,7 +74,7 @@ record Templates(ProjectSettings settings) {
                 SectionId.SETTINGS,
                 SETTINGS,
                 SectionId.UPDATE_MARK,
-                stamp(Version.IN_PROGRESS),
+                stamp(Versions.IN_PROGRESS),
                 SectionId.UPDATE_HELPERS,
                 "",
                 SectionId.TABLE_CHANGES,

@@ -2,7 +2,8 @@ package dev.rookery.schema.project;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import dev.rookery.schema.script.Version;
+import dev.rookery.contracts.Version;
+import dev.rookery.schema.script.Versions;
 import dev.rookery.sql.script.Script;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public final class TrialScripts {
             throw new RookeryException(
                     ErrorCode.NOT_FOUND, "The project has no release.", "Make one with msm.prepare_release.");
         }
-        Version version = named == null ? project.releases().getLast() : Version.parse(named);
+        Version version = named == null ? project.releases().getLast() : Versions.parse(named);
         project.hopsTo(version);
         return version;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.sql.lex.TokenType;
 import dev.rookery.transfer.sql.Tokens;
 import java.util.ArrayList;

@@ -2,13 +2,12 @@ package dev.rookery.schema.script;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import java.util.Comparator;
-import java.util.List;
+import dev.rookery.contracts.Version;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The version of a schema. */
-public record Version(int major, int minor, int patch) implements Comparable<Version> {
+/** The versions that a schema can have. */
+public final class Versions {
     /** What a schema shows while a deployment runs, and after one broke off. */
     public static final Version IN_PROGRESS = new Version(0, 0, 0);
 
@@ -17,9 +16,8 @@ public record Version(int major, int minor, int patch) implements Comparable<Ver
 
     private static final String NUMBER = "(0|[1-9]\\d{0,8})";
     private static final Pattern FORM = Pattern.compile(NUMBER + "\\." + NUMBER + "\\." + NUMBER);
-    private static final Comparator<Version> ORDER = Comparator.comparingInt(Version::major)
-            .thenComparingInt(Version::minor)
-            .thenComparingInt(Version::patch);
+
+    private Versions() {}
 
     /** Any version that a release can have. */
     public static Version parse(String text) {
@@ -42,25 +40,7 @@ public record Version(int major, int minor, int patch) implements Comparable<Ver
         return version;
     }
 
-    public Version nextPatch() {
-        return parse(major + "." + minor + "." + (patch + 1));
-    }
-
-    public boolean isAfter(Version other) {
-        return compareTo(other) > 0;
-    }
-
-    public List<Integer> numbers() {
-        return List.of(major, minor, patch);
-    }
-
-    @Override
-    public int compareTo(Version other) {
-        return ORDER.compare(this, other);
-    }
-
-    @Override
-    public String toString() {
-        return major + "." + minor + "." + patch;
+    public static Version nextPatch(Version version) {
+        return parse(new Version(version.major(), version.minor(), version.patch() + 1).toString());
     }
 }

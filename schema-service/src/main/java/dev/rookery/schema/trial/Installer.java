@@ -2,11 +2,11 @@ package dev.rookery.schema.trial;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.rehearsal.StatementReport;
 import dev.rookery.rehearsal.diff.Schema;
 import dev.rookery.rehearsal.server.Collations;
 import dev.rookery.schema.project.TrialScripts;
-import dev.rookery.schema.script.Version;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.StatementShape;
 import dev.rookery.sql.Syntax;

@@ -2,6 +2,7 @@ package dev.rookery.schema.trial;
 
 import dev.rookery.access.Home;
 import dev.rookery.access.profile.ProfileStore;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.msm.RehearsalTools;
 import dev.rookery.contracts.rehearsal.StatementReport;
 import dev.rookery.contracts.sandbox.SandboxApi;
@@ -15,7 +16,6 @@ import dev.rookery.schema.project.Hop;
 import dev.rookery.schema.project.Project;
 import dev.rookery.schema.project.ProjectFiles;
 import dev.rookery.schema.project.TrialScripts;
-import dev.rookery.schema.script.Version;
 import dev.rookery.sql.script.Script;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.contracts.Version;
 import dev.rookery.contracts.msm.RehearsalTools;
 import dev.rookery.contracts.rehearsal.Difference;
 import dev.rookery.rehearsal.diff.SchemaDiff;
@@ -15,7 +16,6 @@ import dev.rookery.schema.script.Section;
 import dev.rookery.schema.script.SectionId;
 import dev.rookery.schema.script.SectionedScript;
 import dev.rookery.schema.script.Statement;
-import dev.rookery.schema.script.Version;
 import dev.rookery.transfer.sql.Names;
 import dev.rookery.transfer.sql.ObjectKind;
 import java.util.ArrayList;

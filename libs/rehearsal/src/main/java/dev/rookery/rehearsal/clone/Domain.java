@@ -100,25 +100,22 @@ record Domain(BigInteger size, BiFunction<BigInteger, String, byte[]> value) {
                 ascii(
                         power(96),
                         number -> "2001:db8" + "%024x".formatted(number).replaceAll(".{4}", ":$0"));
-            case "geometry",
-                    "point",
-                    "linestring",
-                    "polygon",
-                    "multipoint",
-                    "multilinestring",
-                    "multipolygon",
-                    "geometrycollection",
-                    "geomcollection" ->
-                new Domain(power(62), (number, srid) -> Shapes.stored(column.dataType(), number.longValue(), srid));
             case "vector" ->
                 new Domain(power(62), (number, hint) -> vector(argument(column, 0, 1), number.longValue()));
-            default ->
-                throw new RookeryException(
-                        ErrorCode.UNSUPPORTED,
-                        "The protected column %s has the type %s, for which there is no stand-in."
-                                .formatted(place, column.dataType()),
-                        "Clone the definitions only.");
+            default -> geometry(column, place);
         };
+    }
+
+    /** The packed types that are left after BIT and VECTOR. */
+    private static Domain geometry(Column column, Place place) {
+        if (column.family() != Column.Family.PACKED) {
+            throw new RookeryException(
+                    ErrorCode.UNSUPPORTED,
+                    "The protected column %s has the type %s, for which there is no stand-in."
+                            .formatted(place, column.dataType()),
+                    "Clone the definitions only.");
+        }
+        return new Domain(power(62), (number, srid) -> Shapes.stored(column.dataType(), number.longValue(), srid));
     }
 
     /** In characters or bytes. Only a short one matters. */
