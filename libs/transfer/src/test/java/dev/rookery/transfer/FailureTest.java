@@ -171,6 +171,31 @@ class FailureTest extends TransferTest {
         assertThat(target.value("SELECT COUNT(*) FROM " + schema + ".t")).isEqualTo("0");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "2020-01-21, 2020-13-21",
+        "2020-01-21, 2020-01-32",
+        "2020-01-21 10, 2020-01-21 24",
+        "2020-01-21 10:30, 2020-01-21 10:60",
+        "2020-01-21, 2020-01-2x",
+        "2021-01-21, 1901-01-21",
+        "121.5, 01e39",
+        "121.5, 1e999",
+        "121.5, 1.5-1",
+        "121.5, -21.5"
+    })
+    void anImpossibleTimeOrNumberLoadsNothing(String good, String bad) throws IOException {
+        String schema = dumped("""
+                SET time_zone = '+00:00';
+                CREATE TABLE t (at DATETIME, stamp TIMESTAMP NULL, f FLOAT UNSIGNED) SELECT '2019-12-31 10:30:00' + INTERVAL seq DAY at,
+                  '2020-12-31 10:30:00' + INTERVAL seq DAY stamp, seq + 100.5 f FROM seq_1_to_30""", "'compression': 'none'");
+        Path data = dump.resolve(schema + "@t@0.tsv");
+        Files.writeString(data, Files.readString(data).replace(good, bad));
+
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("would change or skip data");
+        assertThat(target.value("SELECT COUNT(*) FROM " + schema + ".t")).isEqualTo("0");
+    }
+
     @Test
     void aChangedRowFailsTheChecksum() throws IOException {
         String schema = dumped(

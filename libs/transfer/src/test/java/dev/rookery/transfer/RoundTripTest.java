@@ -25,6 +25,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -165,6 +167,62 @@ class RoundTripTest extends TransferTest {
         assertSame(schema);
     }
 
+    /** A table with doubles is read in the binary protocol, unless the server prepares no statement. */
+    @ParameterizedTest
+    @EnumSource
+    void doublesAndTimesHaveTheServersOwnTextAndComeBack(Vendor vendor) throws IOException {
+        TestingServer from = Run.source(vendor);
+        Random random = new Random(11);
+        String rows = IntStream.range(0, 3000)
+                .mapToObj(id -> {
+                    double value = switch (id % 3) {
+                        case 0 -> Math.scalb(random.nextDouble() - 0.5, random.nextInt(-1000, 1024));
+                        case 1 -> random.nextDouble() * Math.pow(10, random.nextInt(-18, 19));
+                        default -> Double.parseDouble(random.nextInt(-99, 99) + "e" + random.nextInt(-20, 24));
+                    };
+                    String time = "'%04d-%02d-%02d %02d:59:%02d.%06d'"
+                            .formatted(
+                                    random.nextInt(10_000),
+                                    id % 13,
+                                    id % 32,
+                                    id % 24,
+                                    id % 60,
+                                    random.nextInt(1_000_000));
+                    return "(%d, %s, %s, %s, %s, %4$s, %4$s, FROM_UNIXTIME(%d.25))"
+                            .formatted(
+                                    id,
+                                    id % 50 == 0 ? "NULL" : "CAST('" + value + "' AS DOUBLE)",
+                                    random.nextFloat(),
+                                    id % 70 == 0 ? "0" : time,
+                                    "NULL",
+                                    1 + random.nextInt(Integer.MAX_VALUE - 1));
+                })
+                .collect(Collectors.joining(","));
+        String schema = Run.schema(from, """
+                SET sql_mode = 'ALLOW_INVALID_DATES';
+                CREATE TABLE t (id INT(6) ZEROFILL PRIMARY KEY, d DOUBLE, f FLOAT, t6 DATETIME(6), y YEAR, t2 DATETIME(2), t0 DATETIME,
+                  stamp TIMESTAMP(3) NULL, fixed DOUBLE(9, 3) DEFAULT 1.5, padded DOUBLE ZEROFILL DEFAULT 2.5);
+                INSERT INTO t (id, d, f, t6, y, t2, t0, stamp) VALUES %s, (9999, -0e0, -0e0, 0, 0, 0, 0, 0)""".formatted(rows));
+        Path asText = folder.resolve("text");
+
+        from.execute("SET GLOBAL log_output = 'TABLE', GLOBAL general_log = ON");
+        run().dump(from, Run.only(schema), dump, "'compression': 'none'");
+        from.execute("SET GLOBAL general_log = OFF");
+        assertThat(from.column("SELECT argument FROM mysql.general_log WHERE command_type = 'Execute'"))
+                .anyMatch(sql -> sql.contains(schema));
+        from.execute("SET GLOBAL max_prepared_stmt_count = 0");
+        try {
+            run().dump(from, Run.only(schema), asText, "'compression': 'none'");
+        } finally {
+            from.execute("SET GLOBAL max_prepared_stmt_count = DEFAULT");
+        }
+        run().load(dump, Run.target(vendor), "");
+
+        String name = schema + "@t@@0.tsv";
+        assertThat(dump.resolve(name)).hasSameTextualContentAs(asText.resolve(name));
+        assertSame(from, schema, Run.target(vendor), schema);
+    }
+
     @ParameterizedTest
     @EnumSource
     void programsWrittenInLatin1KeepTheirText(Vendor vendor) {
@@ -186,8 +244,8 @@ class RoundTripTest extends TransferTest {
     @Test
     void aRowLargerThanAPacketPassesInPieces() {
         String schema = Run.schema(target, """
-                CREATE TABLE wide (id INT PRIMARY KEY, b LONGBLOB, t LONGTEXT);
-                INSERT INTO wide VALUES (1, REPEAT(x'00FF0A5C', 5000000), REPEAT('é\\\\', 1000000)), (2, REPEAT('x', 16777215 - 7), NULL), (3, '', '')""");
+                CREATE TABLE wide (id INT PRIMARY KEY, b LONGBLOB, t LONGTEXT, d DOUBLE DEFAULT 0.1);
+                INSERT INTO wide (id, b, t) VALUES (1, REPEAT(x'00FF0A5C', 5000000), REPEAT('é\\\\', 1000000)), (2, REPEAT('x', 16777215 - 7), NULL), (3, '', '')""");
         run().dump(target, Run.only(schema), dump, "'checksum': true");
         run().load(dump, target, "'checksum': true, 'schema': 'wide_" + schema + "'");
         assertSame(target, schema, target, "wide_" + schema);

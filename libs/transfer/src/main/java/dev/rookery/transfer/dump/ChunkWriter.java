@@ -93,7 +93,7 @@ final class ChunkWriter implements DataSink, AutoCloseable {
             rowEnds.add(bytes);
             ByteBuffer index = ByteBuffer.allocate(rowEnds.size() * Long.BYTES);
             rowEnds.forEach(index::putLong);
-            storage.write(name + FileNames.INDEX_SUFFIX, index.array());
+            storage.create(name + FileNames.INDEX_SUFFIX, index.array());
             storage.publish(name);
         } catch (IOException e) {
             throw storage.failure("write", name, e);

@@ -62,6 +62,7 @@ public final class Dumper {
         Set<String> present = storage.list();
         if (journal.outcome().isPresent() && present.contains(FileNames.DONE)) {
             storage.delete(claim());
+            storage.sync(List.of(FileNames.DONE));
             return journal.outcome().get();
         }
         if (!present.isEmpty() && !present.contains(claim())) {
@@ -188,6 +189,8 @@ public final class Dumper {
                 }
             }
         }
+        // Whoever is told that a dump is complete may drop the original.
+        storage.sync(storage.list());
         crew.checkGoing();
         journal.record(all);
         DumpJson.write(
@@ -205,6 +208,7 @@ public final class Dumper {
                         fileRows,
                         storedBytes));
         storage.delete(claim());
+        storage.sync(List.of(FileNames.DONE));
         return all;
     }
 

@@ -164,10 +164,9 @@ final class MetadataWriter {
         if (!triggers.isEmpty()) {
             script(stem + FileNames.TRIGGERS_SUFFIX, () -> Scripts.triggers(triggers, definitions));
         }
-        tableFiles.add(storage -> DumpJson.write(
-                storage,
+        tableFiles.add(storage -> storage.create(
                 stem + ".json",
-                new TableFile(
+                DumpJson.text(new TableFile(
                         scan.layout(),
                         triggers.stream().map(SchemaObject::name).toList(),
                         data,
@@ -182,7 +181,7 @@ final class MetadataWriter {
                         List.copyOf(partitions.keySet()),
                         partitions,
                         scan.where(),
-                        history)));
+                        history))));
         return stem;
     }
 
@@ -192,7 +191,7 @@ final class MetadataWriter {
 
     private void script(String name, Supplier<byte[]> content) {
         if (options.ddl()) {
-            scripts.add(storage -> storage.write(name, content.get()));
+            scripts.add(storage -> storage.create(name, content.get()));
         }
     }
 

@@ -45,6 +45,9 @@ public final class TableScan {
             Column.Family.ADDRESS,
             Column.Family.BYTES);
 
+    private static final Set<Column.Family> PACKED_IN_BINARY =
+            EnumSet.of(Column.Family.INTEGER, Column.Family.FLOATING, Column.Family.TEMPORAL);
+
     /** @param decoding how a load turns the text into the value; empty if it is the value */
     private record Field(String name, String expression, Encoding encoding, String decoding) {}
 
@@ -169,9 +172,7 @@ public final class TableScan {
             selected.add(new Field(
                     "", "IF(UNIX_TIMESTAMP(%1$s) >= 2147483647.999999, NULL, %1$s)".formatted(end), Encoding.TEXT, ""));
         }
-        String sql = "SELECT SQL_NO_CACHE "
-                + selected.stream().map(Field::expression).collect(Collectors.joining(","))
-                + " FROM " + table.id().quoted() + slice.partitionClause()
+        String from = " FROM " + table.id().quoted() + slice.partitionClause()
                 + Stream.of("TRUE", slice.condition(), requireNonNullElse(where, ""))
                         .filter(part -> !part.isEmpty())
                         .collect(Collectors.joining(") AND (", " WHERE (", ")"))
@@ -180,11 +181,37 @@ public final class TableScan {
         RowEncoder encoder = new RowEncoder(options.format(), meter);
         ValueReader reader =
                 substituting(new Encoder(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder));
-        session.read(
-                sql,
-                oversight.watch(new Source.Piece(this, slice)).map(reader::and).orElse(reader));
+        Optional<ValueReader> watcher = oversight.watch(new Source.Piece(this, slice));
+        // A watcher compares the values with text that a server wrote.
+        boolean binary = watcher.isEmpty() && !slice.isHistory() && gainsFromBinary();
+        if (!binary || !session.readBinary(select(binaryExpressions()) + from, reader)) {
+            session.read(
+                    select(selected.stream().map(Field::expression)) + from,
+                    watcher.map(reader::and).orElse(reader));
+        }
         encoder.finish();
         return meter.result();
+    }
+
+    private static String select(Stream<String> expressions) {
+        return expressions.collect(Collectors.joining(",", "SELECT SQL_NO_CACHE ", ""));
+    }
+
+    /** To write one double as text costs a server more than to read a whole row. */
+    private boolean gainsFromBinary() {
+        List<Column> columns = table.storedColumns();
+        return columns.stream().anyMatch(Column::isPlainFloating)
+                && columns.stream()
+                        .allMatch(column -> oversight.substitute(table, column).isEmpty());
+    }
+
+    /** The server still writes the text of every value but a double. */
+    private Stream<String> binaryExpressions() {
+        return table.storedColumns().stream().map(column -> {
+            String expression = field(column).expression();
+            boolean packed = PACKED_IN_BINARY.contains(column.family()) && !column.isPlainFloating();
+            return packed ? "CONCAT(" + expression + ")" : expression;
+        });
     }
 
     private ValueReader substituting(ValueReader encoder) {

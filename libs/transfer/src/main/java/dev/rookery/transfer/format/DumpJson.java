@@ -22,7 +22,11 @@ public final class DumpJson {
     private DumpJson() {}
 
     public static void write(Storage storage, String name, Object content) {
-        storage.write(name, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(content));
+        storage.write(name, text(content));
+    }
+
+    public static byte[] text(Object content) {
+        return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(content);
     }
 
     public static <T> T read(Storage storage, String name, Class<T> type) {

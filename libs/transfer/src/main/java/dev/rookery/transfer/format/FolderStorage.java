@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -19,14 +20,21 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Files in a folder. The caller has checked the folder against the allowed paths, so no link in it is followed. */
 public final class FolderStorage implements FileStore {
     public static final String DRAFT_SUFFIX = ".dumping";
+
+    private static final int SYNCS_AT_ONCE = 32;
 
     private final Path folder;
     private final String uri;
@@ -83,10 +91,30 @@ public final class FolderStorage implements FileStore {
 
     @Override
     public OutputStream draft(String name) throws IOException {
-        return Channels.newOutputStream(Files.newByteChannel(
-                file(name + DRAFT_SUFFIX),
-                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-                mode("rw-r-----")));
+        return newFile(name + DRAFT_SUFFIX);
+    }
+
+    @Override
+    public void create(String name, byte[] content) {
+        try (OutputStream output = newFile(name)) {
+            output.write(content);
+        } catch (IOException e) {
+            throw failure("write", name, e);
+        }
+    }
+
+    /** Many at once, since the file system then commits them together. */
+    @Override
+    public void sync(Collection<String> names) {
+        try (ExecutorService threads = Executors.newFixedThreadPool(SYNCS_AT_ONCE)) {
+            names.stream()
+                    .map(name -> CompletableFuture.runAsync(() -> force(file(name)), threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RookeryException known ? known : e;
+        }
+        force(folder);
     }
 
     @Override
@@ -164,6 +192,19 @@ public final class FolderStorage implements FileStore {
     @Override
     public String toString() {
         return folder.toString();
+    }
+
+    private OutputStream newFile(String name) throws IOException {
+        return Channels.newOutputStream(Files.newByteChannel(
+                file(name), Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), mode("rw-r-----")));
+    }
+
+    private static void force(Path path) {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        } catch (IOException e) {
+            throw RookeryException.io("write", path, e);
+        }
     }
 
     /** By way of a URI, a name becomes UTF-8 on disk whatever the locale of this process. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
 
@@ -53,6 +54,14 @@ public interface Storage {
             throw failure("write", name, e);
         }
     }
+
+    /** Writes a new file that nobody reads until the dump is complete, so that it needs no draft. */
+    default void create(String name, byte[] content) {
+        write(name, content);
+    }
+
+    /** Makes these files, and the names of all, outlast a loss of power. */
+    default void sync(Collection<String> names) {}
 
     default RookeryException failure(String verb, String name, IOException cause) {
         return RookeryException.io(verb, this + "/" + name, cause);

@@ -47,6 +47,7 @@ final class ChunkLoad implements DataSink {
     private final Plan plan;
     private final Consumer<Totals> onPartCommitted;
     private final @Nullable RowScanner scanner;
+    private final @Nullable RowScanner blankCounter;
     private final DataSink toServer;
     private final @Nullable RowBatcher batcher;
     private boolean begun;
@@ -72,8 +73,8 @@ final class ChunkLoad implements DataSink {
                 ? null
                 : new RowBatcher(insert.fields(), batch -> insert(insert.sql(), batch), this::stream);
         // With REPLACE, the server's count of affected rows is not the number read.
-        scanner =
-                plan.exactCuts() || plan.replace() || statement.blankable().contains(true) ? statement.scanner() : null;
+        scanner = plan.exactCuts() || plan.replace() ? statement.scanner() : null;
+        blankCounter = statement.blankable().contains(true) ? statement.scanner() : null;
     }
 
     @Override
@@ -90,7 +91,6 @@ final class ChunkLoad implements DataSink {
                 transactionStart = rowEnd;
                 rows = scanner.rows();
                 committedRows = rows;
-                blanks = scanner.blanks();
                 from = end;
             } else if (plan.exactCuts() && rowEnd - transactionStart + longestRow > plan.mostBytes()) {
                 send(bytes, from, end);
@@ -147,6 +147,9 @@ final class ChunkLoad implements DataSink {
                 upload = session.upload(statement.sql(plan.replace()));
             }
             toServer.write(bytes, offset, length);
+            for (int at = offset; blankCounter != null && at >= 0; ) {
+                at = blankCounter.nextRowEnd(bytes, at, offset + length);
+            }
         }
     }
 
@@ -201,7 +204,7 @@ final class ChunkLoad implements DataSink {
         Session.Upload ending = upload;
         upload = null;
         Reply reply = ending.finish();
-        long expectedWarnings = scanner == null ? 0 : scanner.blanks() - blanks;
+        long expectedWarnings = blankCounter == null ? 0 : blankCounter.blanks() - blanks;
         if (reply.warningCount() > 0) {
             checkWarnings(expectedWarnings);
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.mariadb.wire.RowBatch;
 import dev.rookery.transfer.format.RowFormat;
 import dev.rookery.transfer.format.RowScanner;
 import dev.rookery.transfer.format.TableFile;
@@ -124,10 +125,20 @@ record LoadStatement(
                                 String.join(",", Collections.nCopies(columns.size(), "?"))),
                 IntStream.range(0, columns.size())
                         .mapToObj(i -> new RowBatcher.Field(
-                                needsNoConversion(columns.get(i), decodings.get(i)),
+                                typeInBatch(columns.get(i), decodings.get(i)),
                                 !decodings.get(i).isEmpty(),
                                 blankable.get(i)))
                         .toList());
+    }
+
+    private static RowBatch.Type typeInBatch(Column column, String decoding) {
+        if (decoding.isEmpty() && column.isPlainFloating()) {
+            return RowBatch.Type.DOUBLE;
+        }
+        if (decoding.isEmpty() && List.of("datetime", "timestamp").contains(column.dataType())) {
+            return RowBatch.Type.DATETIME;
+        }
+        return needsNoConversion(column, decoding) ? RowBatch.Type.BYTES : RowBatch.Type.TEXT;
     }
 
     String sql(boolean replace) {

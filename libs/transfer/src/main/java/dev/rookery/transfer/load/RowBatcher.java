@@ -14,22 +14,20 @@ import java.util.function.Consumer;
  * server stays the one judge of such rows.
  */
 final class RowBatcher implements DataSink {
-    /** A batch is at most twice the size of its text, and a server that takes batches takes packets of 16 MiB. */
+    /** Leaves room for what a batch adds to its text in the packets of 16 MiB that a server with batches takes. */
     private static final int MOST_TEXT = 7 << 20;
 
     private static final int USUAL_TEXT = 256 << 10;
     private static final int UNUSUAL = -1;
 
-    /**
-     * @param binary stored as its bytes are, with no conversion
-     * @param blankable see {@link LoadStatement#blankable}
-     */
-    record Field(boolean binary, boolean base64, boolean blankable) {}
+    /** @param blankable see {@link LoadStatement#blankable} */
+    record Field(RowBatch.Type type, boolean base64, boolean blankable) {}
 
     private final Field[] fields;
     private final Consumer<RowBatch> insert;
     private final DataSink loadData;
     private final RowBatch batch;
+    private final ParsedValues parsed;
     private byte[] text = new byte[0];
     private byte[] unescaped = new byte[0];
     private int size;
@@ -42,7 +40,8 @@ final class RowBatcher implements DataSink {
         this.fields = fields.toArray(Field[]::new);
         this.insert = insert;
         this.loadData = loadData;
-        batch = new RowBatch(fields.stream().map(Field::binary).toList());
+        batch = new RowBatch(fields.stream().map(Field::type).toList());
+        parsed = new ParsedValues(batch);
     }
 
     @Override
@@ -139,6 +138,10 @@ final class RowBatcher implements DataSink {
     private boolean addValue(Field field, int from, int to, boolean escapes) {
         if (escapes && to - from == 2 && text[from + 1] == 'N') {
             batch.addNull();
+        } else if (field.type() == RowBatch.Type.DOUBLE) {
+            return parsed.addDouble(text, from, to);
+        } else if (field.type() == RowBatch.Type.DATETIME) {
+            return parsed.addDateTime(text, from, to);
         } else if (field.base64()) {
             try {
                 ByteBuffer value = Base64.getDecoder().decode(ByteBuffer.wrap(text, from, to - from));

@@ -58,6 +58,11 @@ public record Column(
         };
     }
 
+    /** A FLOAT or DOUBLE whose text has no fixed number of digits. */
+    public boolean isPlainFloating() {
+        return family() == Family.FLOATING && !columnType.contains("(") && !columnType.contains("zerofill");
+    }
+
     public boolean generated() {
         return !generation.isEmpty();
     }

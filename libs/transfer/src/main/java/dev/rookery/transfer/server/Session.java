@@ -3,6 +3,8 @@ package dev.rookery.transfer.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.access.profile.Endpoint;
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.mariadb.MariaDbConnector;
 import dev.rookery.engines.mariadb.Severance;
 import dev.rookery.engines.mariadb.wire.ColumnDefinition;
@@ -99,6 +101,19 @@ public final class Session implements AutoCloseable {
     /** If the reader throws, the session is spent. */
     public void read(String sql, ValueReader reader) {
         read(sql, (RawResults) reader);
+    }
+
+    /** A proxy or a full cache may refuse to prepare the query. Then this returns false, having read nothing. */
+    public boolean readBinary(String sql, ValueReader reader) {
+        try {
+            call(() -> raw.execute(sql.getBytes(UTF_8), List.of(), false, reader));
+            return true;
+        } catch (RookeryException e) {
+            if (!raw.refusedToPrepare() || e.code() != ErrorCode.STATEMENT_FAILED) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     /**

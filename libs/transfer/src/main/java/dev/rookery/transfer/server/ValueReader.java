@@ -3,6 +3,7 @@ package dev.rookery.transfer.server;
 import dev.rookery.engines.mariadb.wire.ColumnDefinition;
 import dev.rookery.engines.mariadb.wire.RawResults;
 import dev.rookery.transfer.format.RowEncoder;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -11,11 +12,19 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.mariadb.jdbc.client.ReadableByteBuf;
 
-/** Takes the rows of a query value by value, and a long value in pieces, so that no row has to fit in memory. */
+/**
+ * Takes the rows of a query value by value, and a long value in pieces, so that no row has to fit in memory. In the
+ * binary protocol it takes only strings and doubles, and passes on the text of each.
+ */
 public abstract class ValueReader implements RawResults.Streamed {
     private static final int NULL = 0xFB;
 
-    private int columns;
+    // After a binary row's first byte comes a bit for each NULL, from the third bit on.
+    private static final int FIRST_NULL_BIT = Byte.SIZE + 2;
+
+    private boolean[] doubles = new boolean[0];
+    /** What precedes the values of a row. */
+    private int headBytes;
 
     protected abstract void nullValue(int column);
 
@@ -103,7 +112,15 @@ public abstract class ValueReader implements RawResults.Streamed {
 
     @Override
     public final void startResultSet(List<ColumnDefinition> definitions, boolean binaryProtocol) {
-        columns = definitions.size();
+        doubles = new boolean[definitions.size()];
+        headBytes = binaryProtocol ? Math.ceilDiv(FIRST_NULL_BIT + doubles.length, Byte.SIZE) : 0;
+        for (int column = 0; binaryProtocol && column < doubles.length; column++) {
+            ColumnDefinition definition = definitions.get(column);
+            doubles[column] = definition.type() == ColumnDefinition.DOUBLE;
+            if (!doubles[column] && !definition.isSentAsString()) {
+                throw new IllegalStateException("Neither a string nor a double: " + definition);
+            }
+        }
     }
 
     @Override
@@ -114,8 +131,18 @@ public abstract class ValueReader implements RawResults.Streamed {
     @Override
     public final void row(ReadableByteBuf packet) {
         byte[] bytes = packet.buf();
-        int at = packet.pos();
-        for (int column = 0; column < columns; column++) {
+        int at = headBytes;
+        for (int column = 0; column < doubles.length; column++) {
+            if (isFlaggedNull(bytes, column)) {
+                nullValue(column);
+                continue;
+            }
+            if (doubles[column]) {
+                packet.pos(at);
+                real(column, packet.readDouble());
+                at += Double.BYTES;
+                continue;
+            }
             int first = bytes[at++] & 0xFF;
             if (first == NULL) {
                 nullValue(column);
@@ -138,9 +165,18 @@ public abstract class ValueReader implements RawResults.Streamed {
 
     @Override
     public final void largeRow(InputStream row) throws IOException {
-        java.io.DataInputStream input = new java.io.DataInputStream(row);
+        DataInputStream input = new DataInputStream(row);
+        byte[] head = input.readNBytes(headBytes);
         byte[] piece = new byte[RowEncoder.PIECE];
-        for (int column = 0; column < columns; column++) {
+        for (int column = 0; column < doubles.length; column++) {
+            if (isFlaggedNull(head, column)) {
+                nullValue(column);
+                continue;
+            }
+            if (doubles[column]) {
+                real(column, Double.longBitsToDouble(Long.reverseBytes(input.readLong())));
+                continue;
+            }
             int first = input.readUnsignedByte();
             if (first == NULL) {
                 nullValue(column);
@@ -160,6 +196,18 @@ public abstract class ValueReader implements RawResults.Streamed {
             endValue(column);
         }
         endRow();
+    }
+
+    private boolean isFlaggedNull(byte[] head, int column) {
+        int bit = FIRST_NULL_BIT + column;
+        return headBytes > 0 && (head[bit / Byte.SIZE] >> (bit % Byte.SIZE) & 1) != 0;
+    }
+
+    private void real(int column, double value) {
+        byte[] text = DoubleText.of(value);
+        startValue(column);
+        piece(column, text, 0, text.length);
+        endValue(column);
     }
 
     /** How many bytes of a length follow its first. */

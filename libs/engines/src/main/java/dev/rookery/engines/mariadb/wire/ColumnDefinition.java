@@ -114,6 +114,11 @@ public record ColumnDefinition(
         };
     }
 
+    /** Whether the binary protocol sends its values as the text protocol does. */
+    public boolean isSentAsString() {
+        return type == OLD_DECIMAL || type > YEAR;
+    }
+
     public Column column() {
         Column.Type columnType = columnType();
         Set<Column.Flag> set = EnumSet.noneOf(Column.Flag.class);

@@ -10,16 +10,31 @@ public final class RowBatch {
     private static final int TYPES_FOLLOW = 128;
     private static final int LONG_BLOB = 251;
     private static final int LONGEST_HEAD = 5;
+    private static final int DATETIME_BYTES = 11;
     private static final int LEAST_TWO_BYTE_LENGTH = 251;
 
-    private final List<Boolean> binary;
+    /** What the server is told a value is. */
+    public enum Type {
+        /** In the connection's character set. */
+        TEXT(ColumnDefinition.VAR_STRING),
+        BYTES(LONG_BLOB),
+        DOUBLE(ColumnDefinition.DOUBLE),
+        DATETIME(ColumnDefinition.DATETIME);
+
+        private final int number;
+
+        Type(int number) {
+            this.number = number;
+        }
+    }
+
+    private final List<Type> types;
     private byte[] bytes = new byte[4096];
     private int size;
     private int rowStart;
 
-    /** @param binary for each value of a row, whether it is bytes; else it is text in the connection's character set */
-    public RowBatch(List<Boolean> binary) {
-        this.binary = binary;
+    public RowBatch(List<Type> types) {
+        this.types = types;
     }
 
     public void addNull() {
@@ -36,14 +51,29 @@ public final class RowBatch {
         } else {
             boolean wide = length > 0xFFFF;
             bytes[size++] = (byte) (wide ? 0xFD : 0xFC);
-            bytes[size++] = (byte) length;
-            bytes[size++] = (byte) (length >> 8);
-            if (wide) {
-                bytes[size++] = (byte) (length >> 16);
-            }
+            littleEndian(length, wide ? 3 : 2);
         }
         System.arraycopy(value, offset, bytes, size, length);
         size += length;
+    }
+
+    public void addDouble(double value) {
+        reserve(1 + Double.BYTES);
+        bytes[size++] = 0;
+        littleEndian(Double.doubleToRawLongBits(value), Double.BYTES);
+    }
+
+    public void addDateTime(int year, int month, int day, int hour, int minute, int second, int microseconds) {
+        reserve(2 + DATETIME_BYTES);
+        bytes[size++] = 0;
+        bytes[size++] = DATETIME_BYTES;
+        littleEndian(year, Short.BYTES);
+        bytes[size++] = (byte) month;
+        bytes[size++] = (byte) day;
+        bytes[size++] = (byte) hour;
+        bytes[size++] = (byte) minute;
+        bytes[size++] = (byte) second;
+        littleEndian(microseconds, Integer.BYTES);
     }
 
     /** Values after the last call of this are not sent. */
@@ -61,15 +91,21 @@ public final class RowBatch {
     }
 
     int width() {
-        return binary.size();
+        return types.size();
     }
 
     void writeTo(Writer writer) throws IOException {
         writer.writeShort((short) TYPES_FOLLOW);
-        for (boolean isBinary : binary) {
-            writer.writeShort((short) (isBinary ? LONG_BLOB : ColumnDefinition.VAR_STRING));
+        for (Type type : types) {
+            writer.writeShort((short) type.number);
         }
         writer.writeBytes(bytes, 0, rowStart);
+    }
+
+    private void littleEndian(long value, int count) {
+        for (int i = 0; i < count; i++) {
+            bytes[size++] = (byte) (value >> (Byte.SIZE * i));
+        }
     }
 
     private void reserve(int more) {
