@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.rookery</groupId>
+      <artifactId>rookery-engines</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rookery</groupId>
       <artifactId>rookery-sql-syntax</artifactId>
     </dependency>
     <dependency>

@@ -29,7 +29,7 @@ record FileBench(List<String> exported, List<String> imported, int runs) impleme
     @Override
     public void run(Path scratch) throws Exception {
         try (TransferRig rig = new TransferRig(scratch, ORDERS)) {
-            Report.header(List.of(ORDERS.label(), "Method", "Time", "÷ Rookery"));
+            TransferBench.header(ORDERS.label());
             List<Method> exports = new ArrayList<>();
             for (String file : exported) {
                 exports.add(rig.dump("Rookery, " + file, file, () -> export(rig, file)));
@@ -37,7 +37,7 @@ record FileBench(List<String> exported, List<String> imported, int runs) impleme
             if (!exports.isEmpty()) {
                 exports.add(rig.dump("`mariadb -B -e`", "peer.tsv", () -> select(rig, "")));
                 exports.add(rig.dump("`mariadb -B --quick -e`", "peer.tsv", () -> select(rig, "--quick")));
-                TransferBench.race("Export", exports, runs);
+                TransferBench.race(rig, "Export", exports, runs);
             }
             List<Method> imports = new ArrayList<>();
             for (String file : imported) {
@@ -61,7 +61,7 @@ record FileBench(List<String> exported, List<String> imported, int runs) impleme
                         () -> rig.onTarget(
                                 "--local-infile -e \"LOAD DATA LOCAL INFILE '%s' INTO TABLE shop.orders CHARACTER SET utf8mb4\""
                                         .formatted(TSV))));
-                TransferBench.race("Import", imports, runs);
+                TransferBench.race(rig, "Import", imports, runs);
             }
             System.out.printf(
                     "%nThe file has %.0f MB. The service host's peak resident memory: %.0f MB.%n",

@@ -34,6 +34,10 @@ final class Samples {
         return nanos.size();
     }
 
+    double firstMillis() {
+        return nanos.getFirst() / 1e6;
+    }
+
     double longestMillis() {
         return Collections.max(nanos) / 1e6;
     }

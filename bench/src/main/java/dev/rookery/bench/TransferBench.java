@@ -3,6 +3,7 @@ package dev.rookery.bench;
 import dev.rookery.bench.TransferRig.Method;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -28,7 +29,7 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
         sections.put("copy", new TransferBench(shop, EnumSet.of(Work.COPY), 3));
         sections.put(
                 "many-tables",
-                new TransferBench(DataSet.smallTables(), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL), 1));
+                new TransferBench(DataSet.smallTables(), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL), 2));
         sections.put(
                 "blobs",
                 new TransferBench(DataSet.wideBlobs(), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL, Work.COPY), 3));
@@ -40,13 +41,16 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
     public void run(Path scratch) throws Exception {
         boolean modern = TransferRig.myDumperIsModern();
         try (TransferRig rig = new TransferRig(scratch, data)) {
-            Report.header(List.of(data.label(), "Method", "Time", "÷ Rookery"));
-            List<Method> dumps = List.of(
+            header(data.label());
+            List<Method> dumps = new ArrayList<>(List.of(
                     rig.rookeryDump(),
                     rig.mariaDbDump(),
                     rig.myDumper("mydumper", "`-c`"),
-                    rig.myDumper("second", modern ? "`-c --format LOAD_DATA`" : "`-r 250000`"));
-            race(works.contains(Work.DUMP) ? "Dump" : "", dumps, works.contains(Work.DUMP) ? 2 * runs - 1 : 1);
+                    rig.myDumper("second", modern ? "`-c --format LOAD_DATA`" : "`-r 250000`")));
+            if (!modern && works.contains(Work.DUMP)) {
+                dumps.add(rig.myDumperThenZstd("third", "`-r 250000`"));
+            }
+            race(rig, works.contains(Work.DUMP) ? "Dump" : "", dumps, works.contains(Work.DUMP) ? 2 * runs - 1 : 1);
 
             List<Method> loads = new ArrayList<>(List.of(rig.rookeryLoad()));
             if (works.contains(Work.LOAD)) {
@@ -55,13 +59,13 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
                         rig.myLoader("second", modern ? ", `LOAD_DATA` dump" : ", dump in chunks")));
             }
             if (works.contains(Work.LOAD_BY_HAND)) {
-                loads.addAll(List.of(rig.loadData(false), rig.loadData(true)));
+                loads.addAll(List.of(rig.loadData(false), rig.loadData(true), rig.loadFloor()));
             }
             if (works.contains(Work.LOAD_SQL)) {
                 loads.add(rig.mariaDbLoad());
             }
-            race("Load", loads.size() > 1 ? loads : List.of(), runs);
-            race("Copy", works.contains(Work.COPY) ? List.of(rig.rookeryCopy(), rig.pipe()) : List.of(), runs);
+            race(rig, "Load", loads.size() > 1 ? loads : List.of(), runs);
+            race(rig, "Copy", works.contains(Work.COPY) ? List.of(rig.rookeryCopy(), rig.pipe()) : List.of(), runs);
             summarise(rig);
         }
     }
@@ -69,9 +73,9 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
     /** Rookery alone, to show that its time grows with the data and its memory does not. */
     private static void tenfold(Path scratch) throws Exception {
         try (TransferRig rig = new TransferRig(scratch, DataSet.shop(10))) {
-            Report.header(List.of("20 million rows", "Method", "Time", ""));
-            race("Dump", List.of(rig.rookeryDump()), 1);
-            race("Load", List.of(rig.rookeryLoad()), 1);
+            header("20 million rows");
+            race(rig, "Dump", List.of(rig.rookeryDump()), 1);
+            race(rig, "Load", List.of(rig.rookeryLoad()), 1);
             summarise(rig);
         }
     }
@@ -82,23 +86,40 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
                 Report.millis(rig.startMillis()), rig.hostPeakMegabytes());
     }
 
+    static void header(String data) {
+        Report.header(List.of(data, "Method", "Time", "÷ Rookery", "First run", "Servers' CPU", "Rookery's CPU"));
+    }
+
     /** The methods take turns, so that a busy minute falls on all alike. Rookery's is the first. No label prints nothing. */
-    static void race(String label, List<Method> methods, int rounds) throws Exception {
-        List<Samples> times = methods.stream().map(method -> new Samples()).toList();
+    static void race(TransferRig rig, String label, List<Method> methods, int rounds) throws Exception {
+        record Figures(Samples time, Samples servers, Samples host) {}
+        List<Figures> all = methods.stream()
+                .map(method -> new Figures(new Samples(), new Samples(), new Samples()))
+                .toList();
         for (int round = 0; round < rounds; round++) {
             for (int i = 0; i < methods.size(); i++) {
                 methods.get(i).before().run();
-                times.get(i).time(methods.get(i).work());
+                Duration servers = rig.serversProcessorTime();
+                Duration host = rig.hostProcessorTime();
+                all.get(i).time().time(methods.get(i).work());
+                all.get(i)
+                        .servers()
+                        .add(rig.serversProcessorTime().minus(servers).toNanos());
+                all.get(i).host().add(rig.hostProcessorTime().minus(host).toNanos());
                 methods.get(i).after().run();
             }
         }
         for (int i = 0; i < methods.size() && !label.isEmpty(); i++) {
-            double millis = times.get(i).medianMillis();
+            Figures figures = all.get(i);
+            double millis = figures.time().medianMillis();
             Report.row(List.of(
                     i == 0 ? label : "",
                     methods.get(i).label(),
                     Report.millis(millis),
-                    i == 0 ? "" : Report.ratio(millis, times.getFirst().medianMillis())));
+                    i == 0 ? "" : Report.ratio(millis, all.getFirst().time().medianMillis()),
+                    Report.millis(figures.time().firstMillis()),
+                    Report.millis(figures.servers().medianMillis()),
+                    i == 0 ? Report.millis(figures.host().medianMillis()) : ""));
         }
     }
 }

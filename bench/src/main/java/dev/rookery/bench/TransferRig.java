@@ -32,6 +32,7 @@ final class TransferRig implements AutoCloseable {
     private final StdioClient agent;
     private final List<String> tables;
     private final String checksums;
+    private final long hostPid;
     private final Samples starts = new Samples();
 
     TransferRig(Path scratch, DataSet data) throws IOException {
@@ -54,6 +55,10 @@ final class TransferRig implements AutoCloseable {
                 "--password=" + TestingServer.PASSWORD);
         agent = rookery.stdio();
         agent.call("util_list_tasks").ok();
+        hostPid = Json.MAPPER
+                .readTree(rookery.succeed("status", "--json"))
+                .at("/service_host/pid")
+                .asLong();
     }
 
     /** One way to do the work. Only {@code work} is timed. */
@@ -132,6 +137,33 @@ final class TransferRig implements AutoCloseable {
                 load.after());
     }
 
+    Method loadFloor() throws SQLException {
+        LoadFloor floor = new LoadFloor(source, tables);
+        return load("Floor: rows sent ready-made from memory", () -> floor.load(target));
+    }
+
+    /** Packed as Rookery packs, for a release that knows only gzip. */
+    Method myDumperThenZstd(String folder, String flags) {
+        Method dump = myDumper(folder, flags);
+        return dump(dump.label() + ", then `zstd -1`", folder, () -> {
+            dump.work().run();
+            shell("find " + folder + " -name '*.sql' | xargs -P4 -n$((1 + $(ls " + folder
+                    + " | wc -l) / 16)) zstd -q -1 --rm");
+        });
+    }
+
+    Duration serversProcessorTime() {
+        return processorTime(source.pid()).plus(processorTime(target.pid()));
+    }
+
+    Duration hostProcessorTime() {
+        return processorTime(hostPid);
+    }
+
+    private static Duration processorTime(long pid) {
+        return ProcessHandle.of(pid).orElseThrow().info().totalCpuDuration().orElseThrow();
+    }
+
     Method rookeryCopy() {
         return load(
                 "Rookery",
@@ -159,10 +191,7 @@ final class TransferRig implements AutoCloseable {
     }
 
     double hostPeakMegabytes() throws IOException {
-        return WireClient.peakMegabytes(Json.MAPPER
-                .readTree(rookery.succeed("status", "--json"))
-                .at("/service_host/pid")
-                .asLong());
+        return WireClient.peakMegabytes(hostPid);
     }
 
     @Override
@@ -194,7 +223,7 @@ final class TransferRig implements AutoCloseable {
                 () -> target.execute(
                         "CREATE DATABASE shop",
                         "USE shop",
-                        secondColumn(source, "SHOW CREATE TABLE shop." + table).getFirst()),
+                        SplitDefinition.of(source, table).whole()),
                 work,
                 load(label, work).after());
     }
@@ -228,24 +257,17 @@ final class TransferRig implements AutoCloseable {
         if (!Files.exists(text)) {
             source.execute("SELECT * FROM shop.%s INTO OUTFILE '%s' CHARACTER SET binary".formatted(table, text));
         }
-        String create = secondColumn(source, "SHOW CREATE TABLE shop." + table).getFirst();
-        List<String> keys = create.lines()
-                .filter(line -> indexesLast && line.startsWith("  KEY"))
-                .map(line -> line.replaceFirst(",$", ""))
-                .toList();
-        for (String key : keys) {
-            create = create.replace(",\n" + key, "");
-        }
+        SplitDefinition definition = SplitDefinition.of(source, table);
         Files.writeString(
                 files.resolve(table + ".sql"),
                 "%s; SET foreign_key_checks = 0, unique_checks = %d; LOAD DATA LOCAL INFILE '%s' %s INTO TABLE %s CHARACTER SET binary; %s"
                         .formatted(
-                                create,
+                                indexesLast ? definition.withoutKeys() : definition.whole(),
                                 indexesLast ? 1 : 0,
                                 text,
                                 indexesLast ? "" : "REPLACE",
                                 table,
-                                keys.isEmpty() ? "" : "ALTER TABLE " + table + " ADD " + String.join(", ADD ", keys)));
+                                indexesLast ? definition.addingKeys() : ""));
     }
 
     private String checksums(TestingServer server) {
@@ -261,7 +283,7 @@ final class TransferRig implements AutoCloseable {
         }
     }
 
-    private static List<String> secondColumn(TestingServer server, String sql) throws SQLException {
+    static List<String> secondColumn(TestingServer server, String sql) throws SQLException {
         try (Connection connection = server.connect();
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {

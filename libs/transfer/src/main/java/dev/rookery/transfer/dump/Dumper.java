@@ -29,6 +29,8 @@ import java.util.stream.Stream;
 public final class Dumper {
     /** Marks the folder as one task's until it is done. Readers ignore the suffix. */
     private static final String CLAIM = "@.claim.";
+    /** A larger slice goes to the disk while the next ones are read, and the others together at the end. */
+    private static final long SYNC_EARLY_BYTES = 4_000_000;
 
     private final Storage storage;
     private final DumpOptions options;
@@ -160,6 +162,11 @@ public final class Dumper {
                 (session, piece) -> Errors.at(piece.table(), () -> {
                     try (ChunkWriter writer = new ChunkWriter(storage, options, source.stem(piece), piece)) {
                         source.record(piece, source.read(session, piece, writer, stage::advance), writer.finish());
+                    }
+                    if (piece.slice().bytes() > SYNC_EARLY_BYTES) {
+                        storage.sync(files(piece).stream()
+                                .map(Journal.DataFile::name)
+                                .toList());
                     }
                 }));
     }
