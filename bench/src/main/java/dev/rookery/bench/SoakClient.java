@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -48,8 +49,11 @@ final class SoakClient {
             int dice = random.nextInt(100);
             if (number < SANDBOX_CLIENTS && dice < 5) {
                 useSandbox();
-            } else if (number >= SANDBOX_CLIENTS && number < SANDBOX_CLIENTS + DUMP_CLIENTS && dice < 10) {
-                dump();
+            } else if (number == SANDBOX_CLIENTS) {
+                // Slow dumps, one after the other, so that each kill of the worker meets one.
+                dump(Map.of("bytesPerChunk", "128k", "maxRate", "30k", "threads", 1));
+            } else if (number > SANDBOX_CLIENTS && number < SANDBOX_CLIENTS + DUMP_CLIENTS && dice < 10) {
+                dump(Map.of());
             } else if (dice < 80) {
                 query();
             } else if (dice < 96) {
@@ -98,7 +102,7 @@ final class SoakClient {
         }
     }
 
-    private void dump() {
+    private void dump(Map<String, Object> options) {
         Path folder = files.resolve("dump-" + number + "-" + step);
         ToolReply started = call(
                 json -> json.has("task_id"),
@@ -108,7 +112,9 @@ final class SoakClient {
                 "schemas",
                 List.of("shop"),
                 "output_url",
-                folder);
+                folder,
+                "options",
+                options);
         long begun = System.nanoTime();
         while (!started.isError()) {
             ToolReply state = call(
