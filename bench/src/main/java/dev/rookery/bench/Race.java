@@ -91,6 +91,16 @@ final class Race implements AutoCloseable {
         row(query.label(), medians(samples), Report::millis, Report.millis(floor.medianMillis()));
     }
 
+    /** What the pipes and the protocol cost, with no database. With plain JDBC's time, it is the floor of a call. */
+    void timePing(int calls) throws IOException {
+        List<Samples> samples = newSamples();
+        for (int call = 0; call < calls; call++) {
+            int turn = call * ROUNDS * sessions.size() / calls % sessions.size();
+            samples.get(turn).add(sessions.get(turn).client().ping());
+        }
+        row("MCP's `ping`", medians(samples), Report::millis, "");
+    }
+
     void countCharacters(Query query) throws IOException, SQLException {
         String sql = query.sql(new Random(0));
         Answer answer = readAll(sql);

@@ -12,6 +12,7 @@ import dev.rookery.transfer.format.RowFormat;
 import dev.rookery.transfer.format.TableFile;
 import dev.rookery.transfer.option.DumpOptions;
 import dev.rookery.transfer.server.Column;
+import dev.rookery.transfer.server.RowText;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.server.Table;
 import dev.rookery.transfer.server.ValueReader;
@@ -180,7 +181,7 @@ public final class TableScan {
         Meter meter = new Meter(sink, onRows, options.maxRate());
         RowEncoder encoder = new RowEncoder(options.format(), meter);
         ValueReader reader =
-                substituting(new Encoder(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder));
+                substituting(new RowText(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder));
         Optional<ValueReader> watcher = oversight.watch(new Source.Piece(this, slice));
         // A watcher compares the values with text that a server wrote.
         boolean binary = watcher.isEmpty() && !slice.isHistory() && gainsFromBinary();
@@ -297,48 +298,5 @@ public final class TableScan {
 
     private static String fold(String partition) {
         return partition.toLowerCase(Locale.ROOT);
-    }
-
-    private static final class Encoder extends ValueReader {
-        private final Encoding[] encodings;
-        private final RowEncoder out;
-
-        Encoder(Encoding[] encodings, RowEncoder out) {
-            this.encodings = encodings;
-            this.out = out;
-        }
-
-        @Override
-        protected void nullValue(int column) {
-            separate(column);
-            out.nullValue();
-        }
-
-        @Override
-        protected void startValue(int column) {
-            separate(column);
-            out.enclose(encodings[column]);
-        }
-
-        @Override
-        protected void piece(int column, byte[] bytes, int offset, int length) {
-            out.piece(encodings[column], bytes, offset, length);
-        }
-
-        @Override
-        protected void endValue(int column) {
-            out.enclose(encodings[column]);
-        }
-
-        @Override
-        protected void endRow() {
-            out.endRow();
-        }
-
-        private void separate(int column) {
-            if (column > 0) {
-                out.endField();
-            }
-        }
     }
 }

@@ -10,16 +10,14 @@ import dev.rookery.transfer.format.RowEncoder;
 import dev.rookery.transfer.format.RowEncoder.Encoding;
 import dev.rookery.transfer.format.Sheets;
 import dev.rookery.transfer.option.ExportOptions;
-import dev.rookery.transfer.server.ValueReader;
+import dev.rookery.transfer.server.RowText;
 import java.util.List;
 
 /** Writes the rows of an export's query as the text of its file. */
-final class RowWriter extends ValueReader {
+final class RowWriter extends RowText {
     private static final byte[] TEXT_MARK = {Sheets.TEXT_MARK};
 
-    private final RowEncoder out;
     private final boolean sheet;
-    private final Encoding[] encodings;
     private final boolean[] guarded;
     private final Taint[] taints;
     private boolean atFirstPiece;
@@ -27,9 +25,8 @@ final class RowWriter extends ValueReader {
     private long marked;
 
     RowWriter(List<Field> fields, ExportOptions options, DataSink sink) {
-        out = new RowEncoder(options.format(), sink);
+        super(fields.stream().map(Field::encoding).toArray(Encoding[]::new), new RowEncoder(options.format(), sink));
         sheet = options.sheet();
-        encodings = fields.stream().map(Field::encoding).toArray(Encoding[]::new);
         taints = fields.stream().map(Field::taint).toArray(Taint[]::new);
         guarded = new boolean[encodings.length];
         for (int i = 0; i < guarded.length; i++) {
@@ -68,8 +65,7 @@ final class RowWriter extends ValueReader {
 
     @Override
     protected void startValue(int column) {
-        separate(column);
-        out.enclose(encodings[column]);
+        super.startValue(column);
         atFirstPiece = true;
     }
 
@@ -94,19 +90,8 @@ final class RowWriter extends ValueReader {
     }
 
     @Override
-    protected void endValue(int column) {
-        out.enclose(encodings[column]);
-    }
-
-    @Override
     protected void endRow() {
         nulls = 0;
         out.endRow();
-    }
-
-    private void separate(int column) {
-        if (column > 0) {
-            out.endField();
-        }
     }
 }
