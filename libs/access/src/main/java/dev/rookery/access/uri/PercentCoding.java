@@ -15,14 +15,24 @@ final class PercentCoding {
 
     static String decode(String text) {
         try {
-            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+            return whole(URLDecoder.decode(text.replace("+", "%2B"), UTF_8));
         } catch (IllegalArgumentException quotesTheText) {
             throw TypedUri.invalid("a % must be followed by two hex digits (write %25 for the sign itself)");
         }
     }
 
+    /** A server would end a name at a NUL, and the decoder puts U+FFFD for bytes that it cannot read. */
+    private static String whole(String text) {
+        if (text.indexOf('\0') >= 0
+                || text.indexOf('\uFFFD') >= 0
+                || !UTF_8.newEncoder().canEncode(text)) {
+            throw TypedUri.invalid("it holds a NUL, or something that is not UTF-8");
+        }
+        return text;
+    }
+
     /** A path may stand in parentheses instead of being percent-encoded. */
     static String decodePath(String text) {
-        return text.startsWith("(") && text.endsWith(")") ? text.substring(1, text.length() - 1) : decode(text);
+        return text.startsWith("(") && text.endsWith(")") ? whole(text.substring(1, text.length() - 1)) : decode(text);
     }
 }

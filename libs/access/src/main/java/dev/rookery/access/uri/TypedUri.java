@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rookery.access.Secret;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;
@@ -27,10 +29,20 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
     private static final Pattern OPTION = Pattern.compile("\\G([\\w-]+)=(\\([^)]*\\)|[^&@]*)(?:&|$)");
 
     public static TypedUri parse(String typed) {
-        if (typed.length() > MOST_CHARACTERS) {
+        TypedUri parsed = read(withinLimit(typed).strip());
+        // It is stored with its names percent-encoded, and must be read again.
+        withinLimit(parsed.uri().toString());
+        return parsed;
+    }
+
+    private static String withinLimit(String text) {
+        if (text.length() > MOST_CHARACTERS) {
             throw invalid("it is longer than " + MOST_CHARACTERS + " characters");
         }
-        String text = typed.strip();
+        return text;
+    }
+
+    private static TypedUri read(String text) {
         Matcher scheme = SCHEME.matcher(text);
         if (!scheme.lookingAt()) {
             return server(Scheme.MARIADB, false, text);
@@ -134,7 +146,7 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
 
     private static Address.Tcp tcp(String place, int defaultPort) {
         Matcher tcp = HOST_AND_PORT.matcher(place);
-        if (!tcp.matches()) {
+        if (!tcp.matches() || (tcp.group(1) != null && !isIpv6(tcp.group(1)))) {
             throw invalid("host[:port] is missing or malformed (an IPv6 address goes in brackets)");
         }
         int port = tcp.group(3) == null ? defaultPort : Integer.parseInt(tcp.group(3));
@@ -142,6 +154,14 @@ public record TypedUri(ConnectionUri uri, @Nullable Secret password) {
             throw invalid("the port must be from 1 to 65535");
         }
         return new Address.Tcp(requireNonNullElse(tcp.group(1), tcp.group(2)).toLowerCase(Locale.ROOT), port);
+    }
+
+    private static boolean isIpv6(String address) {
+        try {
+            return new URI("//[" + address + "]").getHost() != null;
+        } catch (URISyntaxException malformed) {
+            return false;
+        }
     }
 
     private static SortedMap<String, String> options(String query) {

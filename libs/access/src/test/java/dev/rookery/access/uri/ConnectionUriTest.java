@@ -3,13 +3,18 @@ package dev.rookery.access.uri;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
+import java.net.URI;
 import java.util.Map;
 import java.util.TreeMap;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.RandomDistribution;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,6 +104,58 @@ class ConnectionUriTest {
 
         assertThat(ConnectionUri.parse(uri.toString())).isEqualTo(uri);
     }
+
+    @Property(seed = "1", tries = 20_000)
+    void damageGivesAClearErrorOrAUriThatReadsBackAsItself(@ForAll("damaged") String typed) {
+        ConnectionUri uri;
+        try {
+            uri = ConnectionUri.parse(typed);
+        } catch (RookeryException refused) {
+            assertThat(refused.code()).isEqualTo(ErrorCode.INVALID_ARGUMENT);
+            return;
+        }
+        assertThat(ConnectionUri.parse(uri.toString())).isEqualTo(uri);
+        assertThat(URI.create(uri.toString()).toString()).doesNotContain("%00", "%EF%BF%BD");
+    }
+
+    /** A sound URI, with parts of it replaced. */
+    @Provide
+    Arbitrary<String> damaged() {
+        Arbitrary<String> damage = Arbitraries.of(
+                "| |@|:|/|//|?|&|=|#|%|%0|%00|%FF|%2F|%28|+|(|)|[|]|[:]|,|.|~|\\|\n|\0|é|\uD800|99999|+ssh"
+                        .split("\\|"));
+        Arbitrary<String> text = Arbitraries.of(
+                "mariadb://u:p@h:1/d?ssl-ca=(/a.pem)&tls-version=TLSv1.3&connect-timeout=5",
+                "u@(/run/db.sock)/d",
+                "postgres+ssh://u@[::1]:2/d?ssh-host=b&ssh-port=22&sslmode=require",
+                "mongodb://u@a:1,b/d?tls=true",
+                "mongodb+srv://c.example/d",
+                "rediss://:p@h/3",
+                "opensearch+https://h?api_key=k",
+                "redash://h?data_source_id=1&path=a/b",
+                "sqlite:///a/b.db");
+        return Combinators.combine(
+                        text,
+                        Combinators.combine(
+                                        Arbitraries.integers()
+                                                .between(0, 999)
+                                                .withDistribution(RandomDistribution.uniform()),
+                                        Arbitraries.integers().between(0, 3),
+                                        damage)
+                                .as(Edit::new)
+                                .list()
+                                .ofMaxSize(3))
+                .as((sound, edits) -> {
+                    StringBuilder typed = new StringBuilder(sound);
+                    for (Edit edit : edits) {
+                        int at = edit.at() % (typed.length() + 1);
+                        typed.replace(at, at + edit.length(), edit.text());
+                    }
+                    return typed.toString();
+                });
+    }
+
+    private record Edit(int at, int length, String text) {}
 
     @Provide
     Arbitrary<String> names() {
