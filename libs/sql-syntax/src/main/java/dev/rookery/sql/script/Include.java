@@ -30,7 +30,9 @@ public record Include(Directive directive, Path file, long start, byte[] text, i
         Slice slice = Slice.of(directive.slice(), content);
         int[] lineStarts = Lines.starts(content);
         int line = Lines.indexOf(lineStarts, slice.start());
-        byte[] selection = Arrays.copyOfRange(content, slice.start(), slice.end());
+        byte[] selection = slice.end() - slice.start() == content.length
+                ? content
+                : Arrays.copyOfRange(content, slice.start(), slice.end());
         List<Directive> nested = Directive.findAll(selection);
         if (!nested.isEmpty()) {
             throw new RookeryException(

@@ -6,6 +6,7 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.sql.Syntax;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -24,6 +25,7 @@ public final class Script {
     /** Includes are held in memory, so that nothing runs unless all of them could be read. */
     static final int MAX_INCLUDED_BYTES = 256 << 20;
 
+    private static final int PART_BYTES = 1 << 20;
     private static final byte[] UTF_8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     private interface Opener {
@@ -48,7 +50,8 @@ public final class Script {
         for (Directive directive : directives) {
             try {
                 Path file = resolver.resolve(absolute(directive.path(), folder));
-                Include include = Include.of(directive, file, directive.start() + growth, readInclude(file));
+                byte[] content = readInclude(file, directive.slice() == null ? included : 0);
+                Include include = Include.of(directive, file, directive.start() + growth, content);
                 included += include.text().length;
                 checkIncludedSize(included);
                 growth = include.end() - directive.end();
@@ -137,10 +140,17 @@ public final class Script {
         return folder.toAbsolutePath().resolve(path);
     }
 
-    private static byte[] readInclude(Path file) {
+    /** {@code before}: the bytes that are known to count against the limit beside the file's. */
+    private static byte[] readInclude(Path file, long before) {
         try (InputStream input = openFile(file)) {
             checkIncludedSize(Files.size(file));
-            return input.readAllBytes();
+            checkIncludedSize(before + input.available());
+            // In parts and in place, as readAllBytes would hold the file twice.
+            byte[] content = new byte[input.available()];
+            for (int at = 0; at < content.length; at += PART_BYTES) {
+                new DataInputStream(input).readFully(content, at, Math.min(PART_BYTES, content.length - at));
+            }
+            return content;
         } catch (IOException e) {
             throw RookeryException.io("read", file, e);
         }

@@ -55,7 +55,11 @@ public final class Splitter {
 
     /** The splitter for the text after a DELIMITER line; null if the line names none, or one with a backslash. */
     public @Nullable Splitter after(Piece line, byte[] text) {
-        byte[] named = Arrays.copyOfRange(text, line.start(), line.end());
+        boolean quoted = line.end() - line.start() >= 2
+                && "'\"`".indexOf(text[line.start()]) >= 0
+                && text[line.start()] == text[line.end() - 1];
+        int quote = quoted ? 1 : 0;
+        byte[] named = Arrays.copyOfRange(text, line.start() + quote, line.end() - quote);
         return named.length == 0 || new String(named, ISO_8859_1).contains("\\") ? null : new Splitter(syntax, named);
     }
 
@@ -131,7 +135,7 @@ public final class Splitter {
     /** The length of the delimiter, {@code \g} or {@code \G} at this offset; 0 if there is none. */
     private int terminatorLength(byte[] text, int at, int limit) {
         if (syntax.dialect() == Dialect.SQLSERVER) {
-            return isGoLine(text, at, limit) ? 2 : 0;
+            return goLength(text, at, limit);
         }
         if (at + delimiter.length <= limit
                 && text[at] == delimiter[0]
@@ -142,9 +146,9 @@ public final class Splitter {
     }
 
     /** SQL Server runs a script in batches, which may hold semicolons and end at a line that says GO. */
-    private static boolean isGoLine(byte[] text, int at, int limit) {
+    private static int goLength(byte[] text, int at, int limit) {
         if (at + 2 > limit || !Lexer.spells(text, at, at + 2, "GO")) {
-            return false;
+            return 0;
         }
         int before = at - 1;
         while (before >= 0 && (text[before] == ' ' || text[before] == '\t')) {
@@ -154,7 +158,11 @@ public final class Splitter {
         while (after < limit && (text[after] == ' ' || text[after] == '\t')) {
             after++;
         }
-        return (before < 0 || Lexer.isBlank(text[before])) && (after == limit || Lexer.isBlank(text[after]));
+        boolean endsLine = after == limit
+                || Lexer.isBlank(text[after])
+                || (after + 1 < limit && text[after] == '-' && text[after + 1] == '-');
+        // With its blanks, so that one at the end of the text is seen to be undecided.
+        return endsLine && (before < 0 || Lexer.isBlank(text[before])) ? after - at : 0;
     }
 
     private static Piece delimiterLine(byte[] text, int from, int limit) {

@@ -188,6 +188,11 @@ class ScriptTest {
                         "\nDELIMITER ;\n",
                         "CREATE TRIGGER ",
                         "END",
+                        "\nGO",
+                        "\nGO  ",
+                        "E",
+                        "$a$",
+                        "BEGIN ATOMIC ",
                         "[",
                         "]")
                 .list()
