@@ -24,6 +24,9 @@ final class Download extends InputStream {
     /** The header that asks for this version and no other; empty if the server offers none. */
     private final Map<String, String> version;
 
+    /** Negative if the server does not tell. */
+    private final long size;
+
     private InputStream body;
     private long position;
 
@@ -35,6 +38,7 @@ final class Download extends InputStream {
         HttpResponse<InputStream> first = opener.open(Map.of());
         body = first.body();
         version = versionOf(first);
+        size = first.headers().firstValueAsLong("content-length").orElse(-1);
     }
 
     @Override
@@ -50,6 +54,10 @@ final class Download extends InputStream {
             while (true) {
                 try {
                     int count = watched(() -> body.read(bytes, offset, length));
+                    // A server may answer a request for the rest with a part of it.
+                    if (count < 0 && position < size) {
+                        throw new IOException("it ends after " + position + " of " + size + " bytes");
+                    }
                     position += Math.max(count, 0);
                     return count;
                 } catch (IOException e) {

@@ -40,6 +40,7 @@ final class FakeOci implements AutoCloseable {
         HANG_UP,
         SILENCE,
         BREAK_BODY,
+        HALF_RANGE,
         STALL_BODY,
         REDIRECT
     }
@@ -210,10 +211,12 @@ final class FakeOci implements AutoCloseable {
             exchange.getResponseHeaders().set("Content-Length", String.valueOf(object.length));
             reply(exchange, 200, "");
         } else {
+            int sent = (object.length - from) / (fault == Fault.NONE ? 1 : 2);
+            int promised = fault == Fault.HALF_RANGE ? sent : object.length - from;
             exchange.getResponseHeaders()
-                    .set("Content-Range", "bytes %d-%d/%d".formatted(from, object.length - 1, object.length));
-            exchange.sendResponseHeaders(range == null ? 200 : 206, object.length == 0 ? -1 : object.length - from);
-            exchange.getResponseBody().write(object, from, (object.length - from) / (fault == Fault.NONE ? 1 : 2));
+                    .set("Content-Range", "bytes %d-%d/%d".formatted(from, from + promised - 1, object.length));
+            exchange.sendResponseHeaders(range == null ? 200 : 206, object.length == 0 ? -1 : promised);
+            exchange.getResponseBody().write(object, from, sent);
             exchange.getResponseBody().flush();
             if (fault == Fault.STALL_BODY) {
                 waitForTheEnd();

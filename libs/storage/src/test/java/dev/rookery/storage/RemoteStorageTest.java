@@ -177,7 +177,7 @@ class RemoteStorageTest {
         assertThat(oci.objects.get("d/small")).isEqualTo(random(2500));
 
         oci.objects.put("d/f", content);
-        oci.faults.addAll(List.of(Fault.BREAK_BODY, Fault.BUSY, Fault.STALL_BODY, Fault.BREAK_BODY));
+        oci.faults.addAll(List.of(Fault.BREAK_BODY, Fault.BUSY, Fault.STALL_BODY, Fault.BREAK_BODY, Fault.HALF_RANGE));
         assertThat(store.read("f")).isEqualTo(content);
         assertThat(oci.faults).isEmpty();
 
