@@ -30,8 +30,13 @@ public interface DatabaseSession extends AutoCloseable {
     /** Asks the database to stop the running work. It may block, and may come too early or too late. */
     void interrupt();
 
-    /** Cuts the link without a word, so that a call stuck on a silent server returns. Never blocks. */
-    void sever();
+    /**
+     * Cuts the link without a word, so that a call stuck on a silent server returns. Never blocks, so a session whose
+     * {@link #close} may wait, or may not overlap a call, has its own.
+     */
+    default void sever() {
+        close();
+    }
 
     boolean isOpen();
 

@@ -1,8 +1,10 @@
 package dev.rookery.engines;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.HexFormat;
 
 /** Receives one result set: {@link #startRow}, one value per column, {@link #endRow}. Byte arrays are only lent. */
 public interface RowSink {
@@ -30,6 +32,11 @@ public interface RowSink {
 
     void real(double value);
 
+    /** A double that the server has written as Java would, which spares reading it and writing it again. */
+    default void realDigits(byte[] ascii) {
+        real(Double.parseDouble(new String(ascii, US_ASCII)));
+    }
+
     /** Text, a decimal, a date or a time. It should be UTF-8, but databases do store bytes that are not. */
     void text(byte[] bytes, int offset, int length);
 
@@ -44,6 +51,12 @@ public interface RowSink {
     }
 
     void binary(byte[] bytes, int offset, int length);
+
+    /** A binary value that the server has written in lower-case hex. */
+    default void hexDigits(byte[] ascii, int offset, int length) {
+        byte[] bytes = HexFormat.of().parseHex(new String(ascii, offset, length, US_ASCII));
+        binary(bytes, 0, bytes.length);
+    }
 
     void endRow();
 }

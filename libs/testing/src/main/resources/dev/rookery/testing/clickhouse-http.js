@@ -13,8 +13,8 @@ async function answer(request, response) {
   const options = Object.fromEntries(new URL(request.url, "http://localhost").searchParams);
   const sql = await text(request);
   const format = request.headers["x-clickhouse-format"] ?? "TabSeparated";
-  const database = request.headers["x-clickhouse-database"];
-  const user = request.headers["x-clickhouse-user"] ?? atob((request.headers.authorization ?? "").slice(6)).split(":")[0];
+  const database = options.database;
+  const user = atob((request.headers.authorization ?? "").slice(6)).split(":")[0];
   const session = sessions.get(options.session_id) ?? new Session(folder);
   const settings = Object.entries(options).filter(([name]) => !NOT_SETTINGS.includes(name));
   const home = session.query("SELECT currentDatabase()", "TabSeparatedRaw").trim();

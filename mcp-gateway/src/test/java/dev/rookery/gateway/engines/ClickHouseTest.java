@@ -30,6 +30,12 @@ class ClickHouseTest {
     }
 
     @Test
+    void anEnumsEmptyNameIsARow() {
+        assertThat(link.text("db.query", "sql", "SELECT CAST(number AS Enum8('' = 0, 'a' = 1)) AS e FROM numbers(2)"))
+                .isEqualTo("|e|\n|---|\n||\n|a|\n");
+    }
+
+    @Test
     void useLastsForTheSession() {
         link.call("db.execute_sql", "sql", "USE system").ok();
 

@@ -15,7 +15,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * Speaks enough of the TDS protocol for Microsoft's driver to log in and read. It runs no SQL: a batch that names the
- * table {@code exact} gets one row, one that names {@code slow} gets no answer until it is cancelled, and the rest succeed.
+ * table {@code exact} gets one row, one that names {@code slow} gets no answer until it is cancelled, one that names
+ * {@code endless} gets rows until then, and the rest succeed.
  */
 final class FakeSqlServer implements AutoCloseable {
     static final String CANCEL = "(attention)";
@@ -75,9 +76,17 @@ final class FakeSqlServer implements AutoCloseable {
                 input.skipNBytes(1);
                 int length = input.readUnsignedShort();
                 input.skipNBytes(4);
-                String tokens = answer(type, new String(input.readNBytes(length - HEADER_BYTES), UTF_16LE));
+                String text = new String(input.readNBytes(length - HEADER_BYTES), UTF_16LE);
+                String tokens = answer(type, text);
+                if (text.contains("endless")) {
+                    client.getOutputStream().write(packet(EXACT_COLUMNS, false));
+                    byte[] rows = packet(EXACT_ROW.repeat(50), false);
+                    while (input.available() == 0) {
+                        client.getOutputStream().write(rows);
+                    }
+                }
                 if (!tokens.isEmpty()) {
-                    client.getOutputStream().write(packet(HexFormat.of().parseHex(tokens.replaceAll("\\s", ""))));
+                    client.getOutputStream().write(packet(tokens, true));
                 }
             }
         } catch (IOException ended) {
@@ -97,11 +106,12 @@ final class FakeSqlServer implements AutoCloseable {
         };
     }
 
-    private static byte[] packet(byte[] tokens) throws IOException {
+    private static byte[] packet(String hex, boolean last) throws IOException {
+        byte[] tokens = HexFormat.of().parseHex(hex.replaceAll("\\s", ""));
         ByteArrayOutputStream packet = new ByteArrayOutputStream();
         DataOutputStream output = new DataOutputStream(packet);
-        // A reply, and the last packet of its message.
-        output.writeShort(0x0401);
+        // A reply, and whether this packet ends its message.
+        output.writeShort(last ? 0x0401 : 0x0400);
         output.writeShort(HEADER_BYTES + tokens.length);
         output.writeInt(0x00330100);
         output.write(tokens);

@@ -32,6 +32,7 @@ class PostgresTest {
             true                                      | true
             0.1::float4                               | 0.1
             0.1::float8 + 0.2::float8                 | 0.30000000000000004
+            ''::bytea                                 | ""
             'NaN'::float8                             | "NaN"
             'NaN'::numeric                            | "NaN"
             1.50::money                               | "$1.50"
@@ -150,5 +151,27 @@ class PostgresTest {
             }
         }
         assertThat(engine.sql().column("SELECT n FROM " + table)).hasSize(1);
+    }
+
+    @Test
+    void doublesAreWrittenAsOnEveryEngine() {
+        List<Double> values = List.of(-0.001, -0.00099, 9_999_999.5, 10_000_000.5, 1.5e-7, 1.5e300, 2.0, 0.1 + 0.2);
+
+        assertThat(link.text("db.query", "sql", "SELECT unnest(ARRAY" + values + "::float8[])")
+                        .lines()
+                        .skip(2))
+                .containsExactlyElementsOf(
+                        values.stream().map(value -> "|" + value + "|").toList());
+    }
+
+    @Test
+    void bytesAreTheSameInEachOfTheServersForms() {
+        String query = "SELECT '\\x5c7809af'::bytea AS b, NULL::bytea AS n, 0.5::float8 AS d";
+        String hex = link.text("db.execute_sql", "sql", query, "output_format", "csv");
+        link.call("db.execute_sql", "sql", "SET bytea_output = escape").ok();
+
+        assertThat(link.text("db.execute_sql", "sql", query, "output_format", "csv"))
+                .isEqualTo(hex)
+                .contains("0x5C7809AF,,0.5");
     }
 }

@@ -33,6 +33,16 @@ class SqlServerTest {
     }
 
     @Test
+    void aReadIsCutByACancelAndNotByRowCountWhichWouldReachIntoFunctions() {
+        try (Engine.Link link = Engine.connect(uri + "?encrypt=false", true)) {
+            assertThat(link.text("db.query", "sql", "SELECT * FROM endless", "limit", 3))
+                    .contains("Cut at the cap of 3 rows", "stopped on the server");
+            assertThat(link.text("db.query", "sql", "SELECT * FROM exact")).contains("2024-02-29");
+            assertThat(server.heard()).contains(FakeSqlServer.CANCEL).noneMatch(batch -> batch.contains("ROWCOUNT"));
+        }
+    }
+
+    @Test
     void aWriteNeverReachesTheServer() {
         try (Engine.Link link = Engine.connect(uri + "?encrypt=false", true)) {
             assertThat(link.call("db.execute_sql", "sql", "SELECT 1 DELETE FROM orders")

@@ -2,9 +2,15 @@ package dev.rookery.gateway.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rookery.access.Secret;
+import dev.rookery.access.profile.Endpoint;
+import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.Json;
+import dev.rookery.engines.DatabaseSession;
+import dev.rookery.engines.Engines;
 import java.util.List;
 import java.util.Map;
+import org.bson.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -93,6 +99,9 @@ class StoreToolsTest {
             assertThat(link.call("redis.command", "command", "KEYS", "args", List.of("*"))
                             .error())
                     .contains("SCAN");
+            assertThat(link.call("redis.command", "command", "SRANDMEMBER", "args", List.of(key, "-100000"))
+                            .error())
+                    .contains("-99999");
             for (String refused : List.of("DEL", "GETDEL", "SORT", "CONFIG", "EVAL", "BLPOP")) {
                 assertThat(link.call("redis.command", "command", refused, "args", List.of(key))
                                 .error())
@@ -100,6 +109,19 @@ class StoreToolsTest {
             }
         }
         assertThat(store.<Boolean>with(jedis -> jedis.exists(key))).isTrue();
+    }
+
+    @Test
+    void aMongoPasswordMayHoldBlanksAndPlusSigns() {
+        MongoStore store = (MongoStore) Engine.MONGODB.store();
+        store.database()
+                .runCommand(
+                        new Document("createUser", name).append("pwd", "a b+c").append("roles", List.of()));
+        ConnectionUri uri = ConnectionUri.parse(store.uri(name).replace("authSource=admin&", ""));
+
+        try (DatabaseSession session = Engines.open(new Endpoint(uri, new Secret("a b+c"), true))) {
+            assertThat(session.product().engine()).isEqualTo("mongodb");
+        }
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.rookery.db.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.rookery.engines.Column;
 import dev.rookery.engines.ExactInteger;
 import java.util.Arrays;
@@ -90,6 +92,11 @@ final class JsonRows extends RowSetWriter {
     }
 
     @Override
+    public void realDigits(byte[] ascii) {
+        key().writeNumber(new String(ascii, ISO_8859_1));
+    }
+
+    @Override
     public void text(byte[] bytes, int offset, int length) {
         if (!fits(length)) {
             nullValue();
@@ -103,6 +110,11 @@ final class JsonRows extends RowSetWriter {
     @Override
     public void binary(byte[] bytes, int offset, int length) {
         key().writeString(fits(2L * length) ? HexFormat.of().formatHex(bytes, offset, offset + length) : "");
+    }
+
+    @Override
+    public void hexDigits(byte[] ascii, int offset, int length) {
+        key().writeRawUTF8String(ascii, offset, fits(length) ? length : 0);
     }
 
     @Override

@@ -63,6 +63,12 @@ final class TextRows extends RowSetWriter {
     }
 
     @Override
+    public void realDigits(byte[] ascii) {
+        layout.cell(ascii, 0, ascii.length, true);
+        column++;
+    }
+
+    @Override
     public void text(byte[] bytes, int offset, int length) {
         if (!fits(length)) {
             nullValue();
@@ -77,6 +83,20 @@ final class TextRows extends RowSetWriter {
     @Override
     public void binary(byte[] bytes, int offset, int length) {
         add(fits(2L * length) ? "0x" + HEX.formatHex(bytes, offset, offset + length) : "", true);
+    }
+
+    @Override
+    public void hexDigits(byte[] ascii, int offset, int length) {
+        byte[] cell = new byte[2 + (fits(length) ? length : 0)];
+        System.arraycopy(ascii, offset, cell, 2, cell.length - 2);
+        for (int i = 2; i < cell.length; i++) {
+            // Upper case, without a branch, so that the JIT does many at once. Only a letter has the bit 0x40.
+            cell[i] = (byte) (cell[i] & ~((cell[i] & 0x40) >> 1));
+        }
+        cell[0] = '0';
+        cell[1] = 'x';
+        layout.cell(cell, 0, cell.length, true);
+        column++;
     }
 
     @Override

@@ -77,7 +77,9 @@ final class TabSeparated {
                         kinds.get(i).type(),
                         kinds.get(i).type().isNumeric() ? Set.of(Column.Flag.NUM) : Set.<Column.Flag>of()))
                 .toList();
-        boolean rowMayBeEmpty = kinds.size() == 1 && kinds.getFirst().type() == Column.Type.STRING;
+        boolean rowMayBeEmpty = kinds.size() == 1
+                && Set.of(Column.Type.STRING, Column.Type.ENUM)
+                        .contains(kinds.getFirst().type());
         RowSink sink = results.startResultSet(columns);
         while (reader.hasMore()) {
             // An empty line goes before the row of WITH TOTALS, which must not pass for data.

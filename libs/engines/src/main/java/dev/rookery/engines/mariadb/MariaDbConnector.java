@@ -100,6 +100,10 @@ public final class MariaDbConnector {
                 "SET sql_mode = IF(FIND_IN_SET('IGNORE_SPACE', @@GLOBAL.sql_mode), @@sql_mode, REPLACE(@@sql_mode, 'IGNORE_SPACE', ''))");
         // A redirect would lead to a server that is not on the allow-list.
         properties.put("permitRedirect", "false");
+        // Left out is Kerberos, with which a server could have the gateway's own ticket, for a service of its choice.
+        properties.put(
+                "restrictedAuth",
+                "mysql_native_password,caching_sha2_password,client_ed25519,parsec,dialog,mysql_clear_password");
         // MySQL's login needs the server's key wherever the URI permits a link without TLS.
         properties.put("allowPublicKeyRetrieval", "true");
         properties.putAll(PemTls.driverOptions(uri, options));

@@ -67,7 +67,8 @@ final class MongoConnector {
         return MongoClients.create(settings.build());
     }
 
+    // In a user or a password, the driver takes a plus sign for itself.
     private static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8);
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

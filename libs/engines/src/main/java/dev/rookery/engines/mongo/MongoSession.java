@@ -27,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
+import org.bson.BSONException;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
@@ -179,11 +180,6 @@ public final class MongoSession implements DocumentSession {
     }
 
     @Override
-    public void sever() {
-        close();
-    }
-
-    @Override
     public boolean isOpen() {
         return open;
     }
@@ -283,11 +279,11 @@ public final class MongoSession implements DocumentSession {
                     ? command.getErrorMessage()
                     : String.valueOf(e.getMessage());
             throw StatementFailure.of(message, e.getCode(), null, "Remove the cause, then call again.", e);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | BSONException e) {
             throw new RookeryException(
                     ErrorCode.INVALID_ARGUMENT,
                     "MongoDB's driver refuses the call: " + e.getMessage(),
-                    "Check the names in it.",
+                    "Check the names in it, and that it is under 16 MB.",
                     e);
         } catch (MongoException | IllegalStateException e) {
             open = false;

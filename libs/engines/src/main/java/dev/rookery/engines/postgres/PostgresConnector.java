@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.access.uri.ConnectionUri;
+import dev.rookery.engines.jdbc.TunnelSockets;
 import dev.rookery.tunnel.Route;
 import java.net.URLEncoder;
 import java.sql.Connection;

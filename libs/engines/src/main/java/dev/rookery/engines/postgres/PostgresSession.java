@@ -15,6 +15,7 @@ import dev.rookery.engines.TextRow;
 import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.engines.jdbc.JdbcRows;
 import dev.rookery.engines.jdbc.JdbcSession;
+import dev.rookery.engines.jdbc.Patience;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.StatementShape;
 import dev.rookery.sql.Syntax;
@@ -33,7 +34,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.postgresql.PGStatement;
 import org.postgresql.core.BaseConnection;
+import org.postgresql.core.QueryExecutor;
+import org.postgresql.core.ServerVersion;
 import org.postgresql.core.TransactionState;
+import org.postgresql.jdbc.PreferQueryMode;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.PSQLWarning;
 import org.postgresql.util.ServerErrorMessage;
@@ -46,7 +50,6 @@ public final class PostgresSession extends JdbcSession {
     // Up to here a read is fetched whole, in one round trip; beyond, through a cursor.
     private static final int FEW_ROWS = 1_001;
     private static final int CURSOR_ROWS = 1_000;
-    private static final long PATIENCE_NANOS = Duration.ofMillis(100).toNanos();
     private static final Set<String> CHANGES = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
     private static final String ABORTED = "The transaction is aborted: run ROLLBACK, then start it again.";
 
@@ -165,7 +168,7 @@ public final class PostgresSession extends JdbcSession {
 
     @Override
     protected JdbcRows.Source source(ResultSet rows, int column) throws SQLException {
-        return PostgresTypes.source(rows, column);
+        return PostgresTypes.source(rows, column, server.haveMinimumServerVersion(ServerVersion.v12));
     }
 
     // A named statement would be lost behind a pooler, and would bring values in binary.
@@ -224,8 +227,16 @@ public final class PostgresSession extends JdbcSession {
                 && !shape.firstWord().equals("CALL");
         connection.setAutoCommit(before == TransactionState.IDLE && !ownTransaction);
         Drain drain = new Drain(shape.isPlainQuery(), ownTransaction);
+        QueryExecutor protocol = server.getQueryExecutor();
+        PreferQueryMode usual = protocol.getPreferQueryMode();
         Outcome outcome;
         try {
+            // One message in place of five, for what a script holds most of.
+            if (CHANGES.contains(shape.firstWord())
+                    && !shape.mayReturnRows()
+                    && bound.values().isEmpty()) {
+                protocol.setPreferQueryMode(PreferQueryMode.SIMPLE);
+            }
             outcome = run(
                     new Plan(bound.sql(), bound.values(), 0, CURSOR_ROWS, drain),
                     results,
@@ -234,6 +245,7 @@ public final class PostgresSession extends JdbcSession {
                 endTransaction("COMMIT");
             }
         } finally {
+            protocol.setPreferQueryMode(usual);
             if (ownTransaction) {
                 endTransaction("ROLLBACK");
             }
@@ -271,9 +283,8 @@ public final class PostgresSession extends JdbcSession {
     /** Reads on past the cut, since a query may be calling a function that writes; not for long if it has not so far. */
     private final class Drain implements JdbcRows.Draining {
         private final boolean ownTransaction;
+        private final Patience patience = new Patience();
         private boolean mayStop;
-        private boolean started;
-        private long since;
         private boolean stopped;
 
         Drain(boolean mayStop, boolean ownTransaction) {
@@ -283,11 +294,7 @@ public final class PostgresSession extends JdbcSession {
 
         @Override
         public boolean goOn() throws SQLException {
-            if (!started) {
-                started = true;
-                since = System.nanoTime();
-            }
-            if (mayStop && System.nanoTime() - since > PATIENCE_NANOS) {
+            if (mayStop && patience.isOver()) {
                 mayStop = false;
                 stopped = !ownTransaction || !hasWritten();
             }

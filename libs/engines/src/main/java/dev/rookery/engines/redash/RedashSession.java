@@ -139,11 +139,6 @@ public final class RedashSession implements SqlSession {
     }
 
     @Override
-    public void sever() {
-        close();
-    }
-
-    @Override
     public boolean isOpen() {
         return open;
     }

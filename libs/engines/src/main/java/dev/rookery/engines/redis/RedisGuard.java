@@ -26,6 +26,9 @@ final class RedisGuard {
             TS.GET TS.MGET TS.RANGE TS.REVRANGE TS.MRANGE TS.MREVRANGE TS.INFO FT.SEARCH FT.AGGREGATE FT.INFO FT._LIST""".split("\\s+"));
     private static final Set<String> CONTAINERS = Set.of("XINFO", "OBJECT", "MEMORY");
 
+    /** A negative count makes these repeat members, and the server builds the whole reply in its own memory. */
+    private static final Set<String> REPEATING = Set.of("SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER");
+
     private RedisGuard() {}
 
     /** Returns the name as COMMAND INFO knows it, such as {@code OBJECT|ENCODING}. */
@@ -34,6 +37,12 @@ final class RedisGuard {
         String name = CONTAINERS.contains(command) && words.size() > 1
                 ? command + "|" + words.get(1).toUpperCase(Locale.ROOT)
                 : command;
+        if (REPEATING.contains(name) && words.size() > 2 && words.get(2).matches("-\\d{6,}")) {
+            throw new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    name + " takes a count down to -99999, as more could fill the server's memory.",
+                    "Ask for fewer.");
+        }
         if (COMMANDS.contains(name) || KEYLESS.contains(name)) {
             return name;
         }

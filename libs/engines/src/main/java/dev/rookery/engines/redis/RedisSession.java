@@ -101,11 +101,6 @@ public final class RedisSession implements KeySession {
     }
 
     @Override
-    public void sever() {
-        link.close();
-    }
-
-    @Override
     public boolean isOpen() {
         return link.isOpen();
     }

@@ -11,17 +11,9 @@ import dev.rookery.engines.Backstop;
 import dev.rookery.engines.HttpLink;
 import dev.rookery.engines.StatementFailure;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Base64;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -33,8 +25,6 @@ final class SearchClient {
     private final ConnectionUri uri;
     private final HttpLink http;
     private final @Nullable String authorization;
-    private volatile @Nullable Future<?> running;
-    private volatile @Nullable InputStream reading;
     private Duration timeout;
 
     SearchClient(Endpoint endpoint) {
@@ -45,7 +35,7 @@ final class SearchClient {
         if (uri.user().isEmpty()) {
             authorization = secret.isEmpty() ? null : "ApiKey " + secret.strip();
         } else {
-            authorization = "Basic " + Base64.getEncoder().encodeToString((uri.user() + ":" + secret).getBytes(UTF_8));
+            authorization = HttpLink.basicLogin(uri.user(), secret);
         }
     }
 
@@ -75,18 +65,11 @@ final class SearchClient {
 
     /** Hangs up, on which the server cancels the search. */
     void abort() {
-        Future<?> request = running;
-        if (request != null) {
-            request.cancel(true);
-        }
-        InputStream body = reading;
-        try {
-            if (body != null) {
-                body.close();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        http.abort();
+    }
+
+    boolean isOpen() {
+        return http.isOpen();
     }
 
     void close() {
@@ -104,33 +87,27 @@ final class SearchClient {
     }
 
     private HttpRequest.Builder request(String path) {
-        HttpRequest.Builder request = http.request(path).timeout(timeout);
+        HttpRequest.Builder request = http.request(path);
         return authorization == null ? request : request.header("Authorization", authorization);
     }
 
     private JsonNode send(HttpRequest.Builder request) {
-        CompletableFuture<HttpResponse<InputStream>> pending =
-                http.client().sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-        running = pending;
-        try (InputStream body = pending.get().body()) {
-            reading = body;
-            byte[] bytes = body.readNBytes(MOST_REPLY_BYTES + 1);
-            if (bytes.length > MOST_REPLY_BYTES) {
-                throw new RookeryException(
-                        ErrorCode.LIMIT_REACHED,
-                        "The reply is larger than %d MiB.".formatted(MOST_REPLY_BYTES >> 20),
-                        "Ask for fewer hits, fields or buckets.");
-            }
-            return parse(pending.get().statusCode(), bytes);
-        } catch (IOException | ExecutionException | InterruptedException | CancellationException e) {
-            if (e instanceof CancellationException || e.getCause() instanceof CancellationException) {
-                throw new RookeryException(
-                        ErrorCode.STATEMENT_FAILED, "The search was stopped.", "Call again if it is still needed.", e);
-            }
+        try {
+            return http.exchange(request, timeout, reply -> {
+                byte[] bytes = reply.body().readNBytes(MOST_REPLY_BYTES + 1);
+                if (bytes.length > MOST_REPLY_BYTES) {
+                    throw new RookeryException(
+                            ErrorCode.LIMIT_REACHED,
+                            "The reply is larger than %d MiB.".formatted(MOST_REPLY_BYTES >> 20),
+                            "Ask for fewer hits, fields or buckets.");
+                }
+                return parse(reply.statusCode(), bytes);
+            });
+        } catch (HttpLink.Aborted e) {
+            throw new RookeryException(
+                    ErrorCode.STATEMENT_FAILED, "The search was stopped.", "Call again if it is still needed.", e);
+        } catch (IOException e) {
             throw StatementFailure.lostLink(uri, StatementFailure.rootMessage(e), false, e);
-        } finally {
-            running = null;
-            reading = null;
         }
     }
 

@@ -28,7 +28,6 @@ public final class SearchSession implements IndexSession {
             seq_no_primary_term indices_boost timeout terminate_after""".split(" "));
 
     private final SearchClient client;
-    private volatile boolean open = true;
 
     private SearchSession(SearchClient client) {
         this.client = client;
@@ -83,6 +82,15 @@ public final class SearchSession implements IndexSession {
                     "The search ran past the timeout in its body.",
                     "Raise it, or narrow the search.");
         }
+        // The server leaves out a remote cluster that it cannot reach, whatever allow_partial_search_results says.
+        JsonNode clusters = reply.path("_clusters");
+        if (clusters.path("successful").asInt(0) < clusters.path("total").asInt(0)) {
+            throw new RookeryException(
+                    ErrorCode.STATEMENT_FAILED,
+                    "Only %s of %s clusters answered in full."
+                            .formatted(clusters.path("successful"), clusters.get("total")),
+                    "Call again, or name only the clusters that are up.");
+        }
         ObjectNode result =
                 Json.MAPPER.createObjectNode().set("total", reply.at("/hits").get("total"));
         reply.at("/hits/hits").forEach(hits::add);
@@ -129,18 +137,12 @@ public final class SearchSession implements IndexSession {
     }
 
     @Override
-    public void sever() {
-        close();
-    }
-
-    @Override
     public boolean isOpen() {
-        return open;
+        return client.isOpen();
     }
 
     @Override
     public void close() {
-        open = false;
         client.close();
     }
 

@@ -17,6 +17,8 @@ import dev.rookery.engines.TextRow;
 import dev.rookery.engines.catalog.Catalog;
 import dev.rookery.engines.jdbc.JdbcRows;
 import dev.rookery.engines.jdbc.JdbcSession;
+import dev.rookery.engines.jdbc.Patience;
+import dev.rookery.engines.jdbc.TunnelSockets;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
 import dev.rookery.tunnel.Route;
@@ -30,6 +32,7 @@ public final class SqlServerSession extends JdbcSession {
     private static final Syntax SYNTAX = Syntax.of(Dialect.SQLSERVER);
     private static final int UNKNOWN_COLUMN = 207;
     private static final int UNKNOWN_OBJECT = 208;
+    private static final String CANCELLED = "HY008";
 
     private final Object target;
 
@@ -63,6 +66,9 @@ public final class SqlServerSession extends JdbcSession {
             source.setServerName(entrance.getHostString());
             source.setPortNumber(entrance.getPort());
             source.setHostNameInCertificate(address.host());
+            // The driver follows a server's redirect, which must not lead around the tunnel.
+            source.setSocketFactoryClass(TunnelSockets.class.getName());
+            source.setSocketFactoryConstructorArg(Integer.toString(entrance.getPort()));
         });
         return route.handTo(() -> {
             try {
@@ -149,17 +155,41 @@ public final class SqlServerSession extends JdbcSession {
         return SqlServerTypes.source(rows.getMetaData(), column);
     }
 
+    /** The driver reads all rows before the next statement, so a read that goes on long after the cut is cancelled. */
+    private final class Drain implements JdbcRows.Draining {
+        private final boolean toItsEnd;
+        private final Patience patience = new Patience();
+        private boolean stopped;
+
+        Drain(boolean toItsEnd) {
+            this.toItsEnd = toItsEnd;
+        }
+
+        @Override
+        public boolean goOn() {
+            if (!toItsEnd && !stopped && patience.isOver()) {
+                stopped = true;
+                interrupt();
+            }
+            return true;
+        }
+    }
+
     private static boolean isPlan(List<Column> columns) {
         return columns.size() == 1 && columns.getFirst().label().endsWith("XML Showplan");
     }
 
     private Outcome send(String sql, List<Parameter> parameters, ResultSink results, boolean toItsEnd) {
-        // One more than is wanted, so that the sink sees the cut. On a session that writes, the limit would also bind
-        // changes.
-        int maxRows = toItsEnd ? 0 : results.rowsWanted();
+        // No row limit is set: it would be SET ROWCOUNT, which also cuts what a function in the query reads.
+        Drain drain = new Drain(toItsEnd);
         try {
             try {
-                return run(new Plan(sql, parameters, maxRows, 0, () -> toItsEnd), results, false);
+                return run(new Plan(sql, parameters, 0, 0, drain), results, false);
+            } catch (SQLException e) {
+                if (drain.stopped && CANCELLED.equals(e.getSQLState())) {
+                    return new Outcome(0, 0, List.of(), "The query was stopped on the server after the cut.");
+                }
+                throw e;
             } finally {
                 if (readOnly && isOpen()) {
                     connection.rollback();

@@ -1,13 +1,12 @@
-package dev.rookery.engines.postgres;
+package dev.rookery.engines.jdbc;
 
-import dev.rookery.engines.jdbc.UnconnectedSockets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 
-/** Sockets to a tunnel's port, while the driver checks TLS against the server's real name. The driver makes this. */
+/** Sockets to a tunnel's port, whatever server the driver names. The driver makes this. */
 public final class TunnelSockets extends UnconnectedSockets {
     private final int port;
 
