@@ -98,6 +98,24 @@ class HttpTransportTest {
                 .orElseThrow();
     }
 
+    @Test
+    void aBatchIsAnsweredOnlyInASessionOfItsVersion() {
+        String session = send(post(
+                        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-03-26\"}}"))
+                .headers()
+                .firstValue("Mcp-Session-Id")
+                .orElseThrow();
+        String batch = "[" + PING + "," + call("db_list_connections", Map.of(), Map.of()) + "]";
+
+        assertThat(send(post(batch, "Mcp-Session-Id", session)).body())
+                .contains("[{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{}},{\"jsonrpc\":\"2.0\",\"id\":9,\"result\"");
+        assertThat(send(post("[{\"jsonrpc\":\"2.0\",\"method\":\"x\"}]", "Mcp-Session-Id", session))
+                        .statusCode())
+                .isEqualTo(202);
+        assertThat(send(post(batch, "Mcp-Session-Id", openSession())).statusCode())
+                .isEqualTo(400);
+    }
+
     /** The JDK's client will not send another Host, or hang up at will. */
     private static Socket raw(String headers, String body) throws IOException {
         Socket socket = new Socket(gateway.url().getHost(), gateway.url().getPort());

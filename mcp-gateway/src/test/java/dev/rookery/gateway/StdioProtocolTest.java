@@ -128,6 +128,23 @@ class StdioProtocolTest {
     }
 
     @Test
+    void theOneVersionWithBatchesGetsThemAnswered() throws InterruptedException {
+        try (StdioClient client = TestingRookery.in(home).spawn()) {
+            client.request("initialize", object("protocolVersion", "2025-03-26"))
+                    .await();
+            client.sendLine("[{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}]".getBytes(UTF_8));
+            client.sendLine("""
+                    [{"jsonrpc":"2.0","id":"a","method":"ping"}, {"jsonrpc":"2.0","id":"b","method":"initialize"}, [],\
+                     {"jsonrpc":"2.0","id":"c","method":"ping"}, {"jsonrpc":"2.0","id":"d","method":"nothing"},\
+                     {"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"c"}}]""".getBytes(UTF_8));
+
+            assertThat(client.nextUnasked())
+                    .map(response -> response.get("id") + " " + response.at("/error/code"))
+                    .containsExactlyInAnyOrder("\"a\" ", "\"b\" -32600", "null -32600", "\"d\" -32601");
+        }
+    }
+
+    @Test
     void aQuestionIsWithdrawnWithItsCall(@TempDir Path folder) throws InterruptedException {
         try (StdioClient client = TestingRookery.in(home).spawn("--demo")) {
             client.initialize(object("elicitation", Map.of()));

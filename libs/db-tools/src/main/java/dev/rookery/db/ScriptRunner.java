@@ -1,5 +1,7 @@
 package dev.rookery.db;
 
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.db.connection.CallTrace;
 import dev.rookery.db.connection.Lease;
@@ -39,6 +41,14 @@ final class ScriptRunner {
                 throw unreadable;
             }
             log.noteFailure(unreadable.failure());
+            stoppedEarly = true;
+        } catch (OutOfMemoryError tooLarge) {
+            // The caller must still hear how many statements took effect.
+            log.noteFailure(
+                    new Failure(
+                            ErrorCode.LIMIT_REACHED,
+                            "The next statement, or its result, needs more memory than the gateway has.",
+                            "Check whether that one took effect. Look for an unclosed quote or a wrong DELIMITER, or raise -Xmx in ROOKERY_JAVA_OPTS."));
             stoppedEarly = true;
         }
         if (call.reportSqlMode()) {

@@ -18,11 +18,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /** Finds, starts, replaces and stops the service host of one home. Thread-safe. */
 public final class LocalHost {
@@ -168,8 +170,13 @@ public final class LocalHost {
         }
         LogTail output = LogTail.fromNow(log());
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder command = Processes.plain(
-                List.of(java, "@" + argumentFile(), "-D" + BUILD + "=" + build, MAIN_CLASS), home.folder());
+        List<String> words = new ArrayList<>(List.of(java, "@" + argumentFile()));
+        // The other options, such as a debugger's port, are for one process.
+        Stream.of(System.getenv().getOrDefault("ROOKERY_JAVA_OPTS", "").split("\\s+"))
+                .filter(option -> option.startsWith("-Xmx"))
+                .forEach(words::add);
+        words.addAll(List.of("-D" + BUILD + "=" + build, MAIN_CLASS));
+        ProcessBuilder command = Processes.plain(words, home.folder());
         command.environment().put(Home.VARIABLE, home.folder().toString());
         long pid = Processes.startDetached(command, log());
         // A host whose starter died may have come first. Ours then exits, and that one serves.

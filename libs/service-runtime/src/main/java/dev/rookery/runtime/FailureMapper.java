@@ -31,6 +31,13 @@ public class FailureMapper implements ExceptionMapper<Throwable> {
                                 ErrorCode.UNSUPPORTED,
                                 "The service does not take this request (" + unrouted.getMessage() + ").",
                                 "POST a JSON body to an operation of its contract."));
+            case OutOfMemoryError full ->
+                answer(
+                        status(ErrorCode.LIMIT_REACHED),
+                        new Failure(
+                                ErrorCode.LIMIT_REACHED,
+                                "The call needs more memory than the service has, and may have taken effect in part.",
+                                "Ask for less, or raise -Xmx in ROOKERY_JAVA_OPTS and run `rookery stop`."));
             default -> {
                 String id = CurrentCall.get().requestId();
                 LOG.log(Level.SEVERE, "request " + id + " failed", thrown);

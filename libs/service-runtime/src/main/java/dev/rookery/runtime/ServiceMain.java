@@ -1,6 +1,7 @@
 package dev.rookery.runtime;
 
 import dev.rookery.processes.HeapTrim;
+import dev.rookery.processes.ListenerWatch;
 import io.helidon.microprofile.server.ServerCdiExtension;
 import jakarta.enterprise.inject.spi.CDI;
 import java.util.logging.Logger;
@@ -31,6 +32,7 @@ public final class ServiceMain {
 
     static int startServer() {
         io.helidon.microprofile.cdi.Main.main(new String[0]);
+        ListenerWatch.start();
         return CDI.current()
                 .getBeanManager()
                 .getExtension(ServerCdiExtension.class)

@@ -12,11 +12,14 @@ import dev.rookery.contracts.Json;
 import dev.rookery.contracts.service.Call;
 import dev.rookery.runtime.ProbeApi.Text;
 import dev.rookery.runtime.ProbeApi.Values;
+import dev.rookery.testing.TestingRookery;
 import dev.rookery.testing.TestingServices;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -89,6 +92,19 @@ class ServiceHostTest {
             squatter.setSoTimeout(1);
             assertThatThrownBy(squatter::accept).isInstanceOf(SocketTimeoutException.class);
         }
+    }
+
+    @Test
+    void aHostThatCanNoLongerListenEndsAndIsReplaced() throws IOException {
+        probe("build").echo(HELLO);
+        ProcessHandle deaf = host();
+        URI address = new LocalHost(home).running().orElseThrow().uri();
+        TestingRookery.finish(new ProcessBuilder("prlimit", "--pid=" + deaf.pid(), "--nofile=1"), "");
+
+        new Socket(address.getHost(), address.getPort()).close();
+
+        await().atMost(Duration.ofMinutes(1)).until(() -> services.hosts().isEmpty());
+        assertThat(probe("build").echo(HELLO)).isEqualTo(HELLO);
     }
 
     @Test

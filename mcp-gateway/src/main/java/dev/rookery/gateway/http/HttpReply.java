@@ -28,12 +28,12 @@ final class HttpReply implements Outbox {
     private static final byte[] EVENT_START = "event: message\ndata: ".getBytes(UTF_8);
     private static final byte[] EVENT_END = "\n\n".getBytes(UTF_8);
 
-    private record Last(Optional<Response> response) {}
+    private record Last(Optional<?> response) {}
 
     private final BlockingQueue<Object> queue = new LinkedBlockingQueue<>();
     private volatile boolean clientLeft;
 
-    static void json(ServerResponse http, Status status, Response response) {
+    static void json(ServerResponse http, Status status, Object response) {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         WRITER.writeValue(body, response);
         http.status(status).header(HeaderNames.CONTENT_TYPE, "application/json").send(body.toByteArray());
@@ -46,15 +46,19 @@ final class HttpReply implements Outbox {
         }
     }
 
-    void finish(Optional<Response> response) {
+    /** With a response, or those of a batch. */
+    void finish(Optional<?> response) {
         queue.add(new Last(response));
     }
 
     /** Writes until {@link #finish}. False if the client left before that. */
     boolean write(ServerResponse http, Function<Response, Status> status) throws InterruptedException {
         Object next = queue.poll(KEEP_ALIVE_MILLIS, TimeUnit.MILLISECONDS);
-        if (next instanceof Last(Optional<Response> response) && response.isPresent()) {
-            json(http, status.apply(response.get()), response.get());
+        if (next instanceof Last(Optional<?> response) && response.isPresent()) {
+            json(
+                    http,
+                    response.get() instanceof Response single ? status.apply(single) : Status.OK_200,
+                    response.get());
             return true;
         }
         http.header(HeaderNames.CONTENT_TYPE, "text/event-stream")

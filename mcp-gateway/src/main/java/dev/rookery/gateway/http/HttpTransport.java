@@ -9,6 +9,7 @@ import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.gateway.Gateway;
 import dev.rookery.gateway.tenant.Logins;
+import dev.rookery.processes.ListenerWatch;
 import io.helidon.common.tls.Tls;
 import io.helidon.webserver.WebServer;
 import io.helidon.webserver.WebServerConfig;
@@ -65,6 +66,7 @@ public final class HttpTransport {
             config.tls(tls(settings.certificateFile(), settings.keyFile()));
         }
         int port = listen(config, settings).port();
+        ListenerWatch.start();
         endpoint.complete(new McpEndpoint(
                 new Admission(AcceptedHosts.validator(settings, address, port), door, metricsToken), clients, metrics));
         return url(settings.certificateFile() != null, settings.host(), port);

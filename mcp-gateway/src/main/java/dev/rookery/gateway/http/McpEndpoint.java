@@ -1,6 +1,7 @@
 package dev.rookery.gateway.http;
 
 import dev.rookery.contracts.Json;
+import dev.rookery.gateway.mcp.BatchExchange;
 import dev.rookery.gateway.mcp.ClientSession;
 import dev.rookery.gateway.mcp.Exchange;
 import dev.rookery.gateway.mcp.McpRouter;
@@ -114,11 +115,12 @@ final class McpEndpoint {
             ServerRequest http, ServerResponse response, Door.Entrant entrant, String address, Workload.Share share)
             throws IOException, InterruptedException {
         Message message = read(http, share);
-        Optional<String> sessionId = message instanceof Message.Request request && opensAfresh(request)
+        Optional<String> sessionId = message instanceof Message.Request request && request.opensAfresh()
                 ? Optional.empty()
                 : http.headers().first(SESSION);
         ClientSession session = session(entrant, sessionId);
-        switch (message) {
+        Caller caller = caller(entrant.login(), sessionId, session, address);
+        switch (BatchExchange.checked(message, session)) {
             case Message.Malformed(Response error) -> HttpReply.json(response, Status.BAD_REQUEST_400, error);
             case Message.Notification notification -> {
                 session.accept(notification);
@@ -135,21 +137,25 @@ final class McpEndpoint {
                     return;
                 }
                 share.addRequest();
-                if (!request.isModern() && opensAfresh(request)) {
+                if (!request.isModern() && request.opensAfresh()) {
                     response.header(SESSION, entrant.sessions().add(entrant.login(), session));
                 }
-                // A tenant's proxies vary the session, so the user is what counts and never leaves.
-                Caller.Login login = entrant.login();
-                Caller caller = login.userId() == null
-                        ? new Caller(sessionId.orElse(WITHOUT_SESSION), address, false, session::isPresent, login)
-                        : new Caller(login.userId().toString(), address, false, () -> true, login);
                 answer(entrant.router(), request, session, caller, response, share);
+            }
+            case Message.Batch batch -> {
+                share.addRequest();
+                HttpReply reply = new HttpReply();
+                answer(entrant.router(), new BatchExchange(batch, session, caller, reply), reply, response, share);
             }
         }
     }
 
-    private static boolean opensAfresh(Message.Request request) {
-        return request.isModern() || request.method().equals(McpSchema.METHOD_INITIALIZE);
+    private static Caller caller(
+            Caller.Login login, Optional<String> sessionId, ClientSession session, String address) {
+        // A tenant's proxies vary the session, so the user is what counts and never leaves.
+        return login.userId() == null
+                ? new Caller(sessionId.orElse(WITHOUT_SESSION), address, false, session::isPresent, login)
+                : new Caller(login.userId().toString(), address, false, () -> true, login);
     }
 
     private static ClientSession session(Door.Entrant entrant, Optional<String> id) {
@@ -190,7 +196,7 @@ final class McpEndpoint {
                     .map(problem -> Response.error(request.id(), MirroredHeaders.MISMATCH, problem));
         }
         return Admission.values(http, MirroredHeaders.VERSION).stream()
-                .filter(version -> !McpRouter.isLegacyVersion(version) && !opensAfresh(request))
+                .filter(version -> !McpRouter.isLegacyVersion(version) && !request.opensAfresh())
                 .findFirst()
                 .map(version -> McpRouter.versionNotInBody(request, version));
     }
@@ -217,6 +223,24 @@ final class McpEndpoint {
             if (request.isModern()) {
                 exchange.cancellation().cancel();
             }
+            throw new CloseConnectionException("The client left");
+        }
+    }
+
+    private void answer(
+            McpRouter router, BatchExchange batch, HttpReply reply, ServerResponse response, Workload.Share share)
+            throws InterruptedException {
+        if (!batch.wantsAnswer()) {
+            response.status(Status.ACCEPTED_202).send();
+            return;
+        }
+        share.retain();
+        calls.execute(() -> {
+            try (share) {
+                batch.answer(router, reply::finish);
+            }
+        });
+        if (!reply.write(response, any -> Status.OK_200)) {
             throw new CloseConnectionException("The client left");
         }
     }

@@ -23,6 +23,7 @@ public final class ClientSession {
     private final Map<Object, CompletableFuture<Map<?, ?>>> questions = new ConcurrentHashMap<>();
     private final AtomicLong questionCount = new AtomicLong();
     private volatile boolean takesForms;
+    private volatile boolean takesBatches;
     private volatile boolean ended;
     private volatile @Nullable List<String> toolsListed;
     private volatile @Nullable String clientName;
@@ -90,6 +91,14 @@ public final class ClientSession {
 
     void clientName(@Nullable String declared) {
         clientName = declared;
+    }
+
+    boolean takesBatches() {
+        return takesBatches;
+    }
+
+    void takesBatches(boolean agreed) {
+        takesBatches = agreed;
     }
 
     boolean takesForms() {

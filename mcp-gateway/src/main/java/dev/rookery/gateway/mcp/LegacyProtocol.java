@@ -63,6 +63,7 @@ final class LegacyProtocol {
         String version = params.get("protocolVersion") instanceof String asked && VERSIONS.contains(asked)
                 ? asked
                 : VERSIONS.getLast();
+        exchange.session().takesBatches(version.equals(ProtocolVersions.MCP_2025_03_26));
         return McpSchema.InitializeResult.builder(
                         version,
                         McpSchema.ServerCapabilities.builder()

@@ -87,6 +87,10 @@ public final class McpRouter {
         }
     }
 
+    boolean isWithdrawn() {
+        return withdrawn;
+    }
+
     /** Tells a client that has listed the tools when others have become of use, as with a first MongoDB connection. */
     public void announceChanges(ClientSession session, Outbox outbox) {
         if (session.listIsStale(tools::listedNames)) {

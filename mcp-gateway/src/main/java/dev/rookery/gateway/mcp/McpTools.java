@@ -120,7 +120,7 @@ final class McpTools {
         }
         AtomicLong highest = new AtomicLong(-1);
         return (done, total, message) -> {
-            if (highest.getAndAccumulate(done, Math::max) < done) {
+            if (!exchange.cancellation().isCancelled() && highest.getAndAccumulate(done, Math::max) < done) {
                 exchange.outbox()
                         .send(new McpSchema.JSONRPCNotification(
                                 McpSchema.METHOD_NOTIFICATION_PROGRESS,

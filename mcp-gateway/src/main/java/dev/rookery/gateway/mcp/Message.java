@@ -6,6 +6,7 @@ import dev.rookery.contracts.Json;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -41,6 +42,11 @@ public sealed interface Message {
         public boolean isModern() {
             return meta().containsKey(VERSION_KEY) || method.equals("server/discover");
         }
+
+        /** Whether it belongs to no earlier session. */
+        public boolean opensAfresh() {
+            return isModern() || method.equals(McpSchema.METHOD_INITIALIZE);
+        }
     }
 
     record Notification(String method, Map<?, ?> params) implements Message {}
@@ -49,6 +55,12 @@ public sealed interface Message {
     record Answer(Object id, Map<?, ?> result) implements Message {}
 
     record Malformed(Response response) implements Message {}
+
+    /** Several messages in one array, which only the version 2025-03-26 has. None of them is a batch. */
+    record Batch(List<Message> messages) implements Message {
+        // Their answers are held until the last is ready.
+        static final int MOST_MESSAGES = 64;
+    }
 
     static Message parse(byte[] bytes, int offset, int length) {
         Object json;
@@ -61,10 +73,10 @@ public sealed interface Message {
                     : "the message is not valid JSON in UTF-8";
             Object id = salvageId(new ByteArrayInputStream(bytes, offset, length));
             return new Malformed(Response.error(id, McpSchema.ErrorCodes.PARSE_ERROR, "Parse error: " + reason));
+        } catch (OutOfMemoryError e) {
+            return beyondMemory(new ByteArrayInputStream(bytes, offset, length));
         }
-        return json instanceof Map<?, ?> fields
-                ? classify(fields)
-                : invalid(null, "send one JSON object per message, without batches");
+        return json instanceof List<?> items ? batch(items) : classify(json);
     }
 
     /** Reads a message that is too large to keep, for its id alone. */
@@ -74,7 +86,29 @@ public sealed interface Message {
                 "it is larger than %d MiB; pass large SQL as a file".formatted(Json.MAX_MESSAGE_BYTES >> 20));
     }
 
-    private static Message classify(Map<?, ?> fields) {
+    /** The same for one that a small heap cannot hold. */
+    static Malformed beyondMemory(InputStream message) {
+        return invalid(
+                salvageId(message),
+                "it needs more memory than the gateway has; pass large SQL as a file, or raise -Xmx in ROOKERY_JAVA_OPTS");
+    }
+
+    private static Message batch(List<?> items) {
+        if (items.isEmpty() || items.size() > Batch.MOST_MESSAGES) {
+            return invalid(null, "a batch holds 1 to " + Batch.MOST_MESSAGES + " messages");
+        }
+        return new Batch(items.stream()
+                .map(Message::classify)
+                .map(message -> message instanceof Request request && request.opensAfresh()
+                        ? invalid(request.id(), "this request cannot be part of a batch")
+                        : message)
+                .toList());
+    }
+
+    private static Message classify(@Nullable Object json) {
+        if (!(json instanceof Map<?, ?> fields)) {
+            return invalid(null, "a message is a JSON object");
+        }
         Object id = isId(fields.get("id")) ? fields.get("id") : null;
         if (!"2.0".equals(fields.get("jsonrpc"))) {
             return invalid(id, "jsonrpc must be \"2.0\"");

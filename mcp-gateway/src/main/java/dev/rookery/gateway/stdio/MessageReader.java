@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one message per line, and holds no more than the largest allowed message. One thread at a time. */
@@ -29,7 +30,10 @@ final class MessageReader {
             int newline = indexOfNewline(start + scanned);
             scanned = end - start;
             if (newline < 0 && scanned > Json.MAX_MESSAGE_BYTES) {
-                return skipLongLine();
+                return skipLine(Message::tooLarge);
+            }
+            if (newline < 0 && scanned == buffer.length && !grow()) {
+                return skipLine(Message::beyondMemory);
             }
             if (newline >= 0 || !fill()) {
                 int lineStart = start;
@@ -64,11 +68,20 @@ final class MessageReader {
         return true;
     }
 
+    private boolean grow() {
+        // Without a last step of one byte, which would hold the largest message twice.
+        int doubled = 2 * buffer.length;
+        try {
+            buffer = Arrays.copyOf(buffer, doubled < Json.MAX_MESSAGE_BYTES ? doubled : Json.MAX_MESSAGE_BYTES + 1);
+            return true;
+        } catch (OutOfMemoryError e) {
+            return false;
+        }
+    }
+
     private boolean fill() throws IOException {
         int held = end - start;
-        if (held == buffer.length) {
-            buffer = Arrays.copyOf(buffer, Math.min(2 * held, Json.MAX_MESSAGE_BYTES + 1));
-        } else if (held == 0 && buffer.length > USUAL_BYTES) {
+        if (held == 0 && buffer.length > USUAL_BYTES) {
             buffer = new byte[USUAL_BYTES];
         } else if (start > 0) {
             System.arraycopy(buffer, start, buffer, 0, held);
@@ -81,7 +94,7 @@ final class MessageReader {
     }
 
     @SuppressWarnings("InputStreamSlowMultibyteRead") // It reads from the buffer, and only for a refusal.
-    private Message skipLongLine() throws IOException {
+    private Message skipLine(Function<InputStream, Message> refuse) throws IOException {
         InputStream line = new InputStream() {
             private boolean ended;
 
@@ -91,7 +104,7 @@ final class MessageReader {
                 return ended ? -1 : buffer[start - 1] & 0xFF;
             }
         };
-        Message refusal = Message.tooLarge(line);
+        Message refusal = refuse.apply(line);
         line.transferTo(OutputStream.nullOutputStream());
         return refusal;
     }

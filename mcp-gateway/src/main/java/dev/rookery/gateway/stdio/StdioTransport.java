@@ -1,5 +1,6 @@
 package dev.rookery.gateway.stdio;
 
+import dev.rookery.gateway.mcp.BatchExchange;
 import dev.rookery.gateway.mcp.ClientSession;
 import dev.rookery.gateway.mcp.Exchange;
 import dev.rookery.gateway.mcp.McpRouter;
@@ -114,13 +115,17 @@ public final class StdioTransport implements Outbox {
 
     /** False when this thread is no longer the reader. */
     private boolean step() throws IOException {
-        switch (input.next()) {
-            case null -> {
-                end(null);
-                return false;
-            }
+        Message message = input.next();
+        if (message == null) {
+            end(null);
+            return false;
+        }
+        switch (BatchExchange.checked(message, session)) {
             case Message.Request request -> {
                 return answer(request);
+            }
+            case Message.Batch batch -> {
+                return answer(batch);
             }
             case Message.Notification notification -> session.accept(notification);
             case Message.Answer answer -> session.accept(answer);
@@ -131,14 +136,26 @@ public final class StdioTransport implements Outbox {
 
     private boolean answer(Message.Request request) {
         Exchange exchange = session.begin(request, Caller.STDIO, this);
+        long number = occupy();
+        router.answer(exchange).ifPresent(this::send);
+        session.end(exchange);
+        return occupiedBy.compareAndSet(number, READING);
+    }
+
+    private boolean answer(Message.Batch batch) {
+        BatchExchange exchange = new BatchExchange(batch, session, Caller.STDIO, this);
+        long number = occupy();
+        exchange.answer(router, responses -> responses.ifPresent(this::send));
+        return occupiedBy.compareAndSet(number, READING);
+    }
+
+    private long occupy() {
         long number = requests.incrementAndGet();
         occupiedBy.set(number);
         if (supervisorAsleep) {
             LockSupport.unpark(supervisor);
         }
-        router.answer(exchange).ifPresent(this::send);
-        session.end(exchange);
-        return occupiedBy.compareAndSet(number, READING);
+        return number;
     }
 
     private void end(@Nullable String trouble) {

@@ -1,5 +1,7 @@
 package dev.rookery.sql.outline;
 
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.ParsedStatement;
 import dev.rookery.sql.document.ScriptParser;
@@ -18,6 +20,9 @@ public final class Outliner {
     private static final int FORMAT = 1;
     private static final Set<String> DDL = Set.of("CREATE", "ALTER", "DROP", "RENAME", "USE");
 
+    /** Each keeps its tree, so that very short ones take some fifty times their size. */
+    private static final int MOST_CREATIONS = 100_000;
+
     private Outliner() {}
 
     /** @param file only named in the outline */
@@ -27,12 +32,19 @@ public final class Outliner {
         RestCatalog rest = new RestCatalog(source, notes);
         int ddl = 0;
         int applied = 0;
+        int creations = 0;
         boolean inOracleRun = false;
         ScriptParser parser = new ScriptParser(source.bytes(), settings);
         for (ParsedStatement statement = parser.next(); statement != null; statement = parser.next()) {
             Tokens tokens = statement.parse().tokens();
             boolean isDdl = DDL.contains(tokens.keyword(0));
             ddl += isDdl ? 1 : 0;
+            if (isDdl && tokens.keyword(0).equals("CREATE") && ++creations > MOST_CREATIONS) {
+                throw new RookeryException(
+                        ErrorCode.LIMIT_REACHED,
+                        "The script has more than 100,000 CREATE statements.",
+                        "Outline it in parts.");
+            }
             switch (statement.parse()) {
                 case Parse.Tree(Node root) -> {
                     if (isDdl && root.childCount() == 1 && root.child(0).first() == 0) {

@@ -1,0 +1,143 @@
+package dev.rookery.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rookery.testing.StdioClient;
+import dev.rookery.testing.TestingServices;
+import dev.rookery.testing.ToolReply;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+/** The manual's limits, at and past their values, with 256 MB for the gateway and 512 MB for the service host. */
+@Timeout(120)
+class LimitsTest {
+    private static final int MIB = 1 << 20;
+
+    @TempDir
+    static Path folder;
+
+    private static TestingServices services;
+    private static StdioClient agent;
+    private static Path files;
+
+    @BeforeAll
+    static void start() throws IOException {
+        files = Files.createDirectory(folder.toRealPath().resolve("files"));
+        services = new TestingServices(folder);
+        services.rookery().succeed("setup", "--addPaths=" + files);
+        agent = services.rookery().stdio("--demo");
+    }
+
+    @AfterAll
+    static void stop() {
+        agent.close();
+        services.close();
+    }
+
+    @Test
+    void aMessage() throws InterruptedException {
+        int room = 64 * MIB - ping("").length;
+
+        assertThat(answer(" ".repeat(room - 1) + "1").has("result")).isTrue();
+        assertThat(refusal(" ".repeat(room) + "1")).contains("larger than 64 MiB");
+        assertThat(refusal("\"日" + "x".repeat(room - 5) + "\"")).contains("more memory", "-Xmx");
+        assertThat(answer("[".repeat(498) + "]".repeat(498)).has("result")).isTrue();
+        assertThat(refusal("[".repeat(499) + "]".repeat(499))).contains("depth (501)");
+        assertThat(answer("[" + "{},".repeat(499_990) + "0]").has("result")).isTrue();
+        assertThat(refusal("[" + "{},".repeat(500_000) + "0]")).contains("Token count");
+    }
+
+    @Test
+    void aResult() {
+        assertThat(rows(10_000, 830)).hasSizeGreaterThan(10_000 * 830).doesNotContain("truncated");
+        assertThat(rows(10_001, 1)).contains("cap of 10000 rows");
+        assertThat(rows(10_000, 840)).contains("cap of " + 8 * MIB + " bytes");
+    }
+
+    @Test
+    void aScript() throws IOException {
+        Path unclosed = sparse("unclosed.sql", "SELECT 1;\nSELECT '", 140 * MIB);
+        Path huge = sparse("huge.sql", "", 256 * MIB + 1);
+
+        assertThat(script("file_path", unclosed).error()).contains("more memory", "1 statement took effect");
+        assertThat(script("sql_script", "SOURCE '" + huge + "';").error()).contains("larger than 256 MiB");
+    }
+
+    @Test
+    void theSqlTools() {
+        String largest = "DO 12345;\n".repeat(MIB);
+
+        assertThat(check(largest).ok().get("statements").asInt()).isEqualTo(MIB);
+        assertThat(check(largest + " ").error()).contains("10 MiB");
+        assertThat(check(nested(390)).ok().get("valid").asBoolean()).isTrue();
+        assertThat(check(nested(1_000_000)).text()).contains("more than 400 levels");
+        assertThat(outline(table(4_096)).text()).contains("c4095");
+        assertThat(outline(table(4_097)).error()).contains("more than 4096");
+        assertThat(outline(table(1).repeat(100_000)).ok().at("/statements/ddl").asInt())
+                .isEqualTo(100_000);
+        assertThat(outline(table(1).repeat(100_001)).error()).contains("100,000 CREATE");
+    }
+
+    private static byte[] ping(String value) {
+        return ("{\"jsonrpc\":\"2.0\",\"id\":\"p\",\"method\":\"ping\",\"params\":{\"a\":" + value + "}}")
+                .getBytes(UTF_8);
+    }
+
+    private static JsonNode answer(String value) throws InterruptedException {
+        agent.sendLine(ping(value));
+        return agent.nextUnasked();
+    }
+
+    private static String refusal(String value) throws InterruptedException {
+        return answer(value).at("/error/message").asString("");
+    }
+
+    private static String rows(int count, int bytesEach) {
+        String sql =
+                "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) SELECT '%s' AS v FROM n"
+                        .formatted(count, "x".repeat(bytesEach));
+        return agent.call("db.query", "connection_id", "demo", "sql", sql, "limit", count)
+                .text();
+    }
+
+    private static Path sparse(String name, String start, int size) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(files.resolve(name).toFile(), "rw")) {
+            file.writeBytes(start);
+            file.setLength(size);
+        }
+        return files.resolve(name);
+    }
+
+    private static ToolReply script(String argument, Object value) {
+        return agent.call("db.execute_sql_script", "connection_id", "demo", argument, value);
+    }
+
+    private static ToolReply check(String sql) {
+        return agent.call("sql.check", "sql", sql);
+    }
+
+    private static ToolReply outline(String sql) {
+        return agent.call("sql.outline", "sql", sql);
+    }
+
+    private static String nested(int depth) {
+        return "SELECT " + "(".repeat(depth) + "1" + ")".repeat(depth);
+    }
+
+    private static String table(int columns) {
+        return IntStream.range(0, columns)
+                .mapToObj(i -> "c" + i + " INT")
+                .collect(Collectors.joining(",", "CREATE TABLE t (", ");"));
+    }
+}
