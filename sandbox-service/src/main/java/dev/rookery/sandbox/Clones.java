@@ -46,8 +46,14 @@ final class Clones {
     /** Through a table of these, a statement in the sandbox would write to another server, perhaps the original. */
     private static final List<String> REMOTE_ENGINES = List.of("federated", "spider", "connect", "sphinx");
 
-    /** Data below this size loads no faster with the usual redo log, which takes time to make. */
+    /** Data below this size gains nothing from the usual redo log and caches, which take a third of a start to make. */
     private static final long SMALL_BYTES = 24_000_000;
+
+    private static final List<String> SMALL_OPTIONS = List.of(
+            "loose_innodb_log_file_size=32M",
+            "loose_innodb_log_file_buffering=ON",
+            "loose_aria_pagecache_buffer_size=24M",
+            "key_buffer_size=8M");
 
     private record Details(int port, String uri, String server, List<String> schemas, List<String> standIns) {}
 
@@ -144,7 +150,7 @@ final class Clones {
         options.addAll(OPTIONS);
         REMOTE_ENGINES.forEach(engine -> options.add("loose_plugin_" + engine + "=OFF"));
         if (bytes < SMALL_BYTES) {
-            options.add("loose_innodb_log_file_size=32M");
+            options.addAll(SMALL_OPTIONS);
         }
         ServerVersion version = like == null ? null : ServerVersion.parse(like.version());
         return sandboxes.deploy(

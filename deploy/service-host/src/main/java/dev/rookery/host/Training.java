@@ -78,11 +78,9 @@ public final class Training {
         sql.format(new SqlTools.Format(script, null, "", ";", version, 80, "upper", "2"));
     }
 
-    /** The profile leads to the host's own port, so the task fails once it has gone as far as the login. */
+    /** The task fails once it has gone as far as the login. */
     private static void tasks(Home home, UtilApi tasks) {
-        ConnectionRef nowhere = ConnectionRef.named(
-                new ProfileStore(home).allowList().profiles().getFirst().name());
-        String id = tasks.copyInstance(new UtilTools.CopyInstance(nowhere, nowhere, null))
+        String id = tasks.copyInstance(new UtilTools.CopyInstance(nowhere(home), nowhere(home), null))
                 .taskId();
         TaskState task = tasks.getTask(new UtilTools.GetTask(id, 0, 0));
         while (!task.status().isFinished()) {
@@ -105,6 +103,14 @@ public final class Training {
             schemas.prepareRelease(new SchemaTools.PrepareRelease(version, null, project, false, false));
             schemas.generateDeploymentScript(new SchemaTools.GenerateDeploymentScript(version, project, false));
         }
+        refused(() ->
+                schemas.deploySchema(new SchemaTools.DeploySchema(nowhere(home), null, project, false, null, null)));
+    }
+
+    /** The profile that leads to the host's own port. */
+    private static ConnectionRef nowhere(Home home) {
+        return ConnectionRef.named(
+                new ProfileStore(home).allowList().profiles().getFirst().name());
     }
 
     private static void refused(Runnable call) {
