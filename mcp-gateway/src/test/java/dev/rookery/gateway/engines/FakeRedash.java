@@ -9,15 +9,24 @@ import dev.rookery.testing.TestingServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Redash's API under {@code /org}, with the replies and statuses of its handlers. It runs no SQL: the table that a query
+ * Redash's API under {@code /org}, with the replies and statuses of its handlers. Without a server behind it, the table that a query
  * names, {@code exact}, {@code many}, {@code slow}, {@code broken}, {@code cut} or {@code forbidden}, picks the answer.
  */
 final class FakeRedash implements AutoCloseable {
@@ -38,7 +47,17 @@ final class FakeRedash implements AutoCloseable {
     private final List<String> heard = new CopyOnWriteArrayList<>();
     private final AtomicInteger polls = new AtomicInteger();
 
+    private final @Nullable Source behind;
+
+    record Source(String type, JdbcStore server) {}
+
     FakeRedash() throws IOException {
+        this(null);
+    }
+
+    /** @param behind the only data source, which then runs each query */
+    FakeRedash(@Nullable Source behind) throws IOException {
+        this.behind = behind;
         server.createContext("/", exchange -> {
             try (exchange) {
                 answer(exchange);
@@ -82,6 +101,13 @@ final class FakeRedash implements AutoCloseable {
     }
 
     private String reply(String request, String body) {
+        if (behind != null) {
+            return request.equals("GET /data_sources")
+                    ? "[{\"id\": 1, \"type\": \"%s\"}]".formatted(behind.type())
+                    : run(
+                            behind.server(),
+                            Json.MAPPER.readTree(body).get("query").asString());
+        }
         return switch (request) {
             case "GET /session" -> "{\"client_config\": {\"version\": \"25.8.0\"}}";
             case "GET /data_sources" -> SOURCES;
@@ -97,6 +123,30 @@ final class FakeRedash implements AutoCloseable {
             case "GET /query_results/7" -> result(EXACT);
             default -> "null";
         };
+    }
+
+    private static String run(JdbcStore server, String sql) {
+        try (Connection connection =
+                        DriverManager.getConnection(server.jdbcUrl(), TestingServer.USER, TestingServer.PASSWORD);
+                Statement statement = connection.createStatement();
+                ResultSet found = statement.executeQuery(sql)) {
+            ObjectNode data = Json.MAPPER.createObjectNode();
+            List<String> labels = new ArrayList<>();
+            for (int column = 1; column <= found.getMetaData().getColumnCount(); column++) {
+                labels.add(found.getMetaData().getColumnLabel(column));
+                data.withArrayProperty("columns").addObject().put("name", labels.getLast());
+            }
+            for (ArrayNode rows = data.putArray("rows"); found.next(); ) {
+                ObjectNode row = rows.addObject();
+                for (String label : labels) {
+                    row.putPOJO(
+                            label, found.getObject(label) instanceof Boolean truth ? truth : found.getString(label));
+                }
+            }
+            return result(Json.MAPPER.writeValueAsString(data));
+        } catch (SQLException e) {
+            return job("ended", 4, ", \"error\": " + Json.MAPPER.writeValueAsString(e.getMessage()));
+        }
     }
 
     private static String started(JsonNode request) {

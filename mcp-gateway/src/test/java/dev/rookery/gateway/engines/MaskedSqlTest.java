@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
@@ -118,25 +119,31 @@ class MaskedSqlTest {
         }
     }
 
-    @Test
-    void redashIsMaskedByTheTextAndItsListOfTables() throws IOException {
-        try (FakeRedash redash = new FakeRedash();
+    @ParameterizedTest
+    @CsvSource({"pg, POSTGRESQL", "mysql, MYSQL", "sqlite, SQLITE", "redshift, POSTGRESQL"})
+    void redashAsksTheServerBehindIt(String type, Engine engine) throws IOException {
+        MaskedGateway.plant(engine);
+        boolean followed = !type.equals("redshift");
+        try (FakeRedash redash = new FakeRedash(new FakeRedash.Source(type, (JdbcStore) engine.sql()));
                 MaskedGateway.Session session = MaskedGateway.connect(
                         "redash://127.0.0.1:%d?data_source_id=1&path=org".formatted(redash.port()),
                         MaskedGateway.RULES)) {
-            // The fake gives the same five columns whatever is asked, so these queries put the sources under its
-            // labels.
-            assertThat(summary(session.query(
-                            "SELECT id, lower(email) AS total, email, 1 AS ok, email AS tags FROM exact")))
-                    .isEqualTo("9007199254740993, ***, a***@example.com, true, ***");
-            assertThat(session.call("db.get_table_sample", "object_name", "exact")
+            assertThat(summary(session.query("SELECT city, lower(email) AS l, email AS e FROM people WHERE id = 1")))
+                    .isEqualTo("Oslo, ***, a***@example.com");
+            assertThat(summary(session.query("SELECT whom, place FROM cards" + (followed ? " WHERE id = 1" : ""))))
+                    .isEqualTo(followed ? "a***@example.com, OSLO" : "***, ***");
+            assertThat(session.call("db.get_table_sample", "object_name", "sales")
                             .text())
-                    .contains("|9007199254740993|", "|a***@example.com|");
-            assertThat(session.query("SELECT id FROM exact WHERE email LIKE 'a%'")
+                    .contains("|tea|a***@example.com|");
+            if (followed) {
+                assertThat(summary(session.query("SELECT shout FROM people"))).isEqualTo("***");
+            }
+            assertThat(session.query("SELECT id FROM people WHERE email LIKE 'a%'")
                             .error())
                     .contains("spell a value out");
-            assertThat(session.query("SELECT 1 # 2 FROM exact").error()).contains("in another way");
-            assertThat(session.query("SELECT email FROM exact, broken").error()).contains("is withheld");
+            assertThat(session.query("SELECT 1 /* 2 */ FROM people").error()).contains("in another way");
+            assertThat(session.query("SELECT email FROM people, broken").error())
+                    .contains("is withheld");
         }
     }
 

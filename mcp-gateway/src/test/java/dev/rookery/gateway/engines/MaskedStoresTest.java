@@ -63,6 +63,9 @@ class MaskedStoresTest {
                     {"$set": {"x": {"$substrCP": ["$email", 1, 1]}}}, {"$match": {"x": "q"}} => Refused
                     {"$bucketAuto": {"groupBy": "$email", "buckets": 1}} => Refused
                     {"$sort": {"email": 1}} => Refused
+                    {"$count": "n"} => "n":1
+                    {"$count": "phone"}, {"$unionWith": "folk"}, {"$group": {"_id": null, "m": {"$max": "$$ROOT"}}}, {"$match": {"m.city": "Oslo"}} => Refused
+                    {"$set": {"a": [0], "x.k": 1}}, {"$unwind": {"path": "$a", "includeArrayIndex": "x.email"}}, {"$match": {"$expr": {"$gt": ["$boss", "$x"]}}} => Refused
                     {"$set": {"a$b": "$email"}}, {"$project": {"z": "$a$b"}} => "z":"a***@example.com"
                     {"$set": {"a$b": "$email"}}, {"$bucketAuto": {"groupBy": "$a$b", "buckets": 1}} => Refused
                     {"$unionWith": "shifted"} => Refused

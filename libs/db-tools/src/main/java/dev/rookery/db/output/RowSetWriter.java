@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.engines.Column;
 import dev.rookery.engines.RowSink;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of one result set for as long as they fit the page and the caps. A row is kept whole or not at all. */
@@ -97,13 +97,15 @@ abstract sealed class RowSetWriter implements RowSink permits JsonRows, TextRows
 
     /** Null if there are none. */
     final @Nullable List<String> maskedColumns(Supplier<List<String>> labels) {
-        if (columns.stream().noneMatch(column -> column.flags().contains(Column.Flag.MASKED))) {
-            return null;
+        List<String> masked = new ArrayList<>(0);
+        List<String> all = List.of();
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).flags().contains(Column.Flag.MASKED)) {
+                all = all.isEmpty() ? labels.get() : all;
+                masked.add(all.get(i));
+            }
         }
-        return IntStream.range(0, columns.size())
-                .filter(index -> columns.get(index).flags().contains(Column.Flag.MASKED))
-                .mapToObj(labels.get()::get)
-                .toList();
+        return masked.isEmpty() ? null : masked;
     }
 
     final int rowCount() {

@@ -15,7 +15,6 @@ import dev.rookery.sql.StatementShape;
 import dev.rookery.sql.Syntax;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Probes that travel ahead of a read. Their replies come first, and decide whether its rows are passed on. */
 final class Probing implements ResultSink {
@@ -25,8 +24,7 @@ final class Probing implements ResultSink {
 
     private final List<Probe> probes;
     private final ResultSink results;
-    private final List<TextRow.Collector> answers = new ArrayList<>();
-    private @Nullable Boolean passed;
+    private boolean failed;
 
     Probing(List<Probe> probes, ResultSink results) {
         this.probes = probes;
@@ -47,26 +45,22 @@ final class Probing implements ResultSink {
     List<RawConnection.Question> questions() {
         List<RawConnection.Question> questions = new ArrayList<>();
         for (Probe probe : probes) {
-            answers.add(new TextRow.Collector());
-            questions.add(
-                    new RawConnection.Question(probe.query(), new DecodedResults(REPORT, answers.getLast(), null)));
+            TextRow.Collector answer = new TextRow.Collector();
+            questions.add(new RawConnection.Question(
+                    probe.query(),
+                    new DecodedResults(REPORT, answer, null),
+                    () -> failed |= !probe.passes().test(answer.rows())));
         }
         return questions;
     }
 
-    /** Whether they were sent, and one did not pass. */
+    /** Whether one was answered and did not pass. */
     boolean failed() {
-        if (passed == null) {
-            passed = true;
-            for (int i = 0; i < answers.size(); i++) {
-                passed &= probes.get(i).passes().test(answers.get(i).rows());
-            }
-        }
-        return !passed;
+        return failed;
     }
 
     @Override
     public RowSink startResultSet(List<Column> columns) {
-        return failed() ? new TextRow.Collector(0) : results.startResultSet(columns);
+        return failed ? new TextRow.Collector(0) : results.startResultSet(columns);
     }
 }

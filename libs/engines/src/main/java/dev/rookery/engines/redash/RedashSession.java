@@ -66,6 +66,16 @@ public final class RedashSession implements SqlSession {
         return source.syntax();
     }
 
+    /** Redash's name for the kind of server. */
+    public String sourceType() {
+        return source.type();
+    }
+
+    /** False if {@link #syntax} is only the nearest. */
+    public boolean knowsDialect() {
+        return source.dialect().isPresent();
+    }
+
     @Override
     public void startCall(Duration timeout) {
         api.startCall(timeout);

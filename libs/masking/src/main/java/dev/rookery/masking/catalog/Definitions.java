@@ -2,11 +2,7 @@ package dev.rookery.masking.catalog;
 
 import dev.rookery.engines.Probe;
 import dev.rookery.engines.SqlSession;
-import dev.rookery.engines.clickhouse.ClickHouseSession;
-import dev.rookery.engines.mariadb.MariaDbSession;
-import dev.rookery.engines.postgres.PostgresSession;
-import dev.rookery.engines.sqlite.SqliteSession;
-import dev.rookery.engines.sqlserver.SqlServerSession;
+import dev.rookery.engines.redash.RedashSession;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,6 +39,11 @@ public interface Definitions {
         return table.has(Definition.Trait.TRIGGERS) || table.has(Definition.Trait.VIEW);
     }
 
+    /** Whether DDL that starts with this word can run a trigger. Also true where it cannot be told. */
+    default boolean hasTriggersOn(String verb) {
+        return false;
+    }
+
     /** False where the dialect and its settings are only a guess. */
     default boolean knowsServer() {
         return true;
@@ -52,13 +53,16 @@ public interface Definitions {
     default void forget() {}
 
     static Definitions of(SqlSession session) {
-        return switch (session) {
-            case MariaDbSession mariaDb -> new MariaDbDefinitions(session);
-            case PostgresSession postgres -> new PostgresDefinitions(session);
-            case SqliteSession sqlite -> new SqliteDefinitions(session);
-            case SqlServerSession sqlServer -> new SqlServerDefinitions(session);
-            case ClickHouseSession clickHouse -> new ClickHouseDefinitions(session);
-            default -> new OutlineDefinitions(session);
+        return session instanceof RedashSession redash ? new RedashDefinitions(redash) : ofDialect(session);
+    }
+
+    static Definitions ofDialect(SqlSession session) {
+        return switch (session.syntax().dialect()) {
+            case MARIADB, MYSQL -> new MariaDbDefinitions(session);
+            case POSTGRESQL -> new PostgresDefinitions(session);
+            case SQLITE -> new SqliteDefinitions(session);
+            case SQLSERVER -> new SqlServerDefinitions(session);
+            case CLICKHOUSE -> new ClickHouseDefinitions(session);
         };
     }
 }

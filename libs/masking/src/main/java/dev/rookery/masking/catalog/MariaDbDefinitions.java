@@ -171,7 +171,9 @@ final class MariaDbDefinitions implements Definitions {
 
     private String currentSchema() {
         if (currentSchema == null) {
-            currentSchema = session.catalog().currentSchema().orElse("");
+            currentSchema = TextRow.query(session, "SELECT DATABASE() AS name LIMIT 1")
+                    .getFirst()
+                    .text("name");
         }
         return currentSchema;
     }

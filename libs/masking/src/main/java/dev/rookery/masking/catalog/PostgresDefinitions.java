@@ -36,6 +36,11 @@ final class PostgresDefinitions implements Definitions {
             WHERE p.proname = ? AND p.proname <> 'count' AND t.typtype IN ('c', 'p') AND t.typname NOT LIKE 'any%range'
               AND p.prokind <> 'w' AND NOT EXISTS (SELECT FROM pg_catalog.pg_aggregate WHERE aggfnoid = p.oid AND aggkind <> 'n')""";
 
+    // Above this isolation a query reads an old catalogue.
+    private static final String ANY_TRIGGER = """
+            SELECT 1 WHERE EXISTS (SELECT FROM pg_catalog.%s)
+              OR pg_catalog.current_setting('transaction_isolation') NOT LIKE 'read %%'""";
+
     private final SqlSession session;
     private final PostgresStamps stamps = new PostgresStamps();
 
@@ -93,6 +98,15 @@ final class PostgresDefinitions implements Definitions {
     @Override
     public boolean takesRow(String function) {
         return !TextRow.query(session, OF_A_ROW, function).isEmpty();
+    }
+
+    /** A TRUNCATE can reach tables that it does not name. */
+    @Override
+    public boolean hasTriggersOn(String verb) {
+        String triggers = verb.equals("TRUNCATE")
+                ? "pg_trigger WHERE tgtype & 32 <> 0 AND tgenabled <> 'D'"
+                : "pg_event_trigger WHERE evtenabled <> 'D'";
+        return !TextRow.query(session, ANY_TRIGGER.formatted(triggers)).isEmpty();
     }
 
     /** Any overload in any schema counts. A name that no function has is syntax, or the server will say so. */

@@ -32,8 +32,11 @@ final class PostgresStamps {
     /** @param condition on the catalogue, as it stands within a literal */
     record Check(@Nullable String nameLiteral, String oid, String condition) implements Stamp {}
 
+    private record Built(Set<Stamp> stamps, String known, Probe probe) {}
+
     private final Set<Stamp> heldThen = new HashSet<>();
     private String lastSnapshot = "";
+    private @Nullable Built last;
 
     /** The expression whose value {@link #relation} takes. */
     static String ofRelation(String oid) {
@@ -53,6 +56,16 @@ final class PostgresStamps {
     }
 
     Probe probe(Set<Stamp> stamps) {
+        String known = heldThen.containsAll(stamps) ? lastSnapshot : "";
+        Built built = last;
+        if (built == null || !built.known().equals(known) || !built.stamps().equals(stamps)) {
+            built = new Built(stamps, known, probe(stamps, known));
+            last = built;
+        }
+        return built.probe();
+    }
+
+    private Probe probe(Set<Stamp> stamps, String known) {
         String snapshot = "pg_catalog.txid_current_snapshot()";
         StringBuilder query = new StringBuilder("SELECT " + snapshot + " AS now");
         StringJoiner conditions =
@@ -66,7 +79,6 @@ final class PostgresStamps {
                 query.append(",pg_catalog.to_regclass(" + check.nameLiteral() + ")::oid AS r" + names++);
             }
         }
-        String known = heldThen.containsAll(stamps) ? lastSnapshot : "";
         query.append(
                 ",CASE WHEN pg_catalog.concat(" + snapshot + ")<>'" + known + "' THEN " + conditions + " END AS same");
         return new Probe(query.toString(), rows -> passes(stamps, known, rows.getFirst()));

@@ -57,6 +57,12 @@ final class SqlServerDefinitions implements Definitions {
                 schema, own, columns, Set.of(Definition.Trait.TRIGGERS, Definition.Trait.SHARES_ROWS)));
     }
 
+    /** The server shows a DDL trigger only to those who may read its definition. */
+    @Override
+    public boolean hasTriggersOn(String verb) {
+        return !verb.equals("TRUNCATE");
+    }
+
     @Override
     public Stamped<Behaviour> function(String name, boolean asTable) {
         return Stamped.lasting(BuiltIns.behaviour(Dialect.SQLSERVER, name, asTable));

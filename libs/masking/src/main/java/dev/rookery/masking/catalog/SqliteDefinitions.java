@@ -23,7 +23,7 @@ final class SqliteDefinitions implements Definitions {
               UNION ALL SELECT 'temp', type, name, sql FROM temp.sqlite_schema
             ) s ON s.db = l.schema AND s.name = l.name AND s.type IN ('table', 'view')
             WHERE lower(?) IN ('', l.schema) ORDER BY l.schema DESC""";
-    private static final String VERSION = "PRAGMA main.schema_version";
+    private static final String VERSION = "SELECT schema_version FROM pragma_schema_version()";
     private static final Pattern SELF_CONTAINED = Pattern.compile("(?is).*\\bUSING\\s+(fts[345]|rtree)\\s*\\(.*");
 
     private final SqlSession session;
@@ -65,8 +65,7 @@ final class SqliteDefinitions implements Definitions {
         String name = table.text("rel");
         String kind = table.text("kind");
         String ddl = table.text("ddl");
-        List<TextRow> rows = TextRow.query(
-                session, "PRAGMA %s.table_xinfo(%s)".formatted(session.quote(schema), session.quote(name)));
+        List<TextRow> rows = TextRow.query(session, "SELECT * FROM pragma_table_xinfo(?, ?)", name, schema);
         Map<String, List<String>> inputs = kind.equals("table") ? Ddl.inputs(ddl, session.syntax()) : Map.of();
         List<String> all = TextRow.texts(rows, "name");
         List<Definition.Part> columns = new ArrayList<>();

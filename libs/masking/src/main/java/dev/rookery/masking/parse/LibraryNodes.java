@@ -9,6 +9,8 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ final class LibraryNodes {
                     .toList();
         }
     };
+
+    private static final Map<String, Set<String>> NAMES = new ConcurrentHashMap<>();
 
     private LibraryNodes() {}
 
@@ -54,10 +58,11 @@ final class LibraryNodes {
 
     /** Fails if the node has a part beyond the named fields. */
     static void requireOnly(Object node, String handled) {
-        List<String> names = List.of(handled.split("\\s+"));
         for (Field field : FIELDS.get(node.getClass())) {
             Object value = value(field, node);
-            if (!names.contains(field.getName()) && (isNode(value) || value instanceof String)) {
+            if ((isNode(value) || value instanceof String)
+                    && !NAMES.computeIfAbsent(handled, list -> Set.copyOf(List.of(list.split("\\s+"))))
+                            .contains(field.getName())) {
                 throw new Unreadable("the clause `%s` cannot be followed".formatted(field.getName()));
             }
         }

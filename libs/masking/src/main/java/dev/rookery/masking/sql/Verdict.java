@@ -24,6 +24,10 @@ record Verdict(Kind kind, Relation outputs, @Nullable Taint touched, boolean run
         return new Verdict(kind, outputs, trace.touched().orElse(null), trace.runsUnseenCode());
     }
 
+    Verdict runningTrigger() {
+        return new Verdict(kind, outputs, Taint.unknown("this kind of statement can run a trigger"), true);
+    }
+
     Verdict asPlan() {
         return new Verdict(Kind.PLAN, Relation.open(Taint.CLEAR), touched, runsUnseenCode);
     }

@@ -9,6 +9,7 @@ import dev.rookery.engines.SqlStatement;
 import dev.rookery.masking.catalog.Definitions;
 import dev.rookery.masking.catalog.Stamp;
 import dev.rookery.masking.lineage.Tables;
+import dev.rookery.sql.StatementShape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,8 @@ import java.util.Set;
 /** One session's verdicts. One that rests on what was read earlier comes with the probes that tell if that still holds. */
 final class Verdicts {
     private static final int MOST_REMEMBERED = 256;
+    private static final Set<String> DDL =
+            Set.of("CREATE", "ALTER", "DROP", "TRUNCATE", "COMMENT", "REINDEX", "REFRESH");
 
     /** The verdict stands only if the probes pass. */
     record Proviso(Verdict verdict, List<Probe> probes) {}
@@ -46,8 +49,13 @@ final class Verdicts {
         }
         Verdict verdict = review(statement);
         Tables.Grounds grounds = reviewer.grounds();
+        if (isDdl(statement.shape())
+                && definitions.hasTriggersOn(statement.shape().firstWord())) {
+            verdict = verdict.runningTrigger();
+        }
         // Where the columns are not known, the verdict may quote this very text.
         if (key.isPresent()
+                && !isDdl(statement.shape())
                 && grounds.lasting()
                 && Reviewer.isData(statement)
                 && verdict.outputs().rest() == null) {
@@ -94,6 +102,15 @@ final class Verdicts {
             forget();
             return reviewer.review(statement);
         }
+    }
+
+    /** SELECT INTO makes a table. */
+    private static boolean isDdl(StatementShape shape) {
+        return DDL.contains(shape.firstWord())
+                || (!shape.isPlainQuery()
+                        && !shape.hasTopLevelWord("INSERT")
+                        && !shape.hasTopLevelWord("MERGE")
+                        && shape.hasTopLevelWord("INTO"));
     }
 
     private List<Probe> probes(Set<Stamp> stamps) {

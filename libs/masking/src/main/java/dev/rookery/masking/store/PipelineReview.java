@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
  * Follows protected fields through one MongoDB request. A document that is moved whole keeps its field names, so it is
@@ -102,14 +103,18 @@ final class PipelineReview {
             }
             case "$replaceRoot" -> root(body.path("newRoot"));
             case "$replaceWith" -> root(body);
-            case "$unwind" -> allow(value(body.isString() ? body : body.path("path")), Taint.Level.BARE, "$unwind");
+            case "$unwind" -> {
+                allow(value(body.isString() ? body : body.path("path")), Taint.Level.BARE, "$unwind");
+                counted(body.path("includeArrayIndex"));
+            }
+            case "$count" -> counted(body);
             case "$facet" -> body.forEach(this::pipeline);
             case "$lookup" -> lookup(body);
             case "$unionWith" -> {
                 other(body.isString() ? body : body.path("coll"));
                 pipeline(body.path("pipeline"));
             }
-            case "$limit", "$skip", "$sample", "$unset", "$count", "$collStats", "$indexStats" -> {}
+            case "$limit", "$skip", "$sample", "$unset", "$collStats", "$indexStats" -> {}
             case "$bucket",
                     "$bucketAuto",
                     "$graphLookup",
@@ -127,6 +132,14 @@ final class PipelineReview {
                 }
             }
             default -> throw unfollowed(name);
+        }
+    }
+
+    /** The caller can steer a number that a stage puts under this name. */
+    private void counted(JsonNode name) {
+        if (name.isString()) {
+            names.widenIfParentIn(name);
+            assign(name.asString(), JsonNodeFactory.instance.numberNode(0), false);
         }
     }
 

@@ -51,8 +51,8 @@ public final class RawConnection {
     private boolean postludeUnread;
     private List<Question> questions = List.of();
 
-    /** A query whose error, if it has one, is dropped. */
-    public record Question(String sql, RawResults results) {}
+    /** A query whose error, if it has one, is dropped. {@code answered} runs while the server goes on to the next. */
+    public record Question(String sql, RawResults results, Runnable answered) {}
 
     private interface Request {
         void write(Writer writer) throws IOException;
@@ -341,6 +341,7 @@ public final class RawConnection {
                 } catch (SQLException refused) {
                     // Whoever asked finds no rows.
                 }
+                question.answered().run();
             }
             result = response.read(reader);
             return OkPacket.BASIC_OK;
