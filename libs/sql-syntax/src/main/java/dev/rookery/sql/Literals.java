@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rookery.sql.lex.Lexer;
 import dev.rookery.sql.lex.TokenType;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /** Rewrites a statement for a log: each literal becomes {@code ?}, comments go, and a long list of values is cut short. */
@@ -18,7 +19,7 @@ public final class Literals {
     private static final int LONGEST_VALUE_LIST = 48;
     private static final List<String> VALUE_WORDS = List.of("NULL", "TRUE", "FALSE", "DEFAULT", "_BINARY");
     private static final List<String> BEFORE_NAME =
-            List.of("FROM", "JOIN", "INTO", "UPDATE", "TABLE", "INDEX", "VIEW", "TRIGGER", "EXISTS", "AS", "SET");
+            List.of("JOIN", "INTO", "UPDATE", "TABLE", "INDEX", "VIEW", "TRIGGER", "EXISTS", "AS", "SET");
     private static final List<String> VERBS = List.of(("SELECT WITH VALUES TABLE INSERT REPLACE UPDATE DELETE MERGE "
                     + "CREATE ALTER DROP TRUNCATE RENAME GRANT REVOKE DENY SET RESET USE SHOW DESCRIBE DESC EXPLAIN "
                     + "ANALYZE CALL DO EXEC EXECUTE PREPARE DEALLOCATE DECLARE BEGIN START COMMIT ROLLBACK SAVEPOINT "
@@ -38,6 +39,10 @@ public final class Literals {
     private int previousEnd;
     private boolean identified;
     private boolean inserts;
+    // By depth: whether a FROM there leads to tables, and is not that of TRIM or SUBSTRING.
+    private final BitSet inQuery = new BitSet();
+    private int depth;
+    private boolean beforeTable;
     private int afterFirstString = -1;
     private int valueListStart;
     private boolean skipping;
@@ -131,8 +136,14 @@ public final class Literals {
                 return word();
             }
             case COMMA, MINUS, PLUS, PLACEHOLDER, NULL_ESCAPE -> inValueList(0, false);
-            case OPEN -> inValueList(1, false);
-            case CLOSE -> inValueList(-1, false);
+            case OPEN -> {
+                inQuery.clear(++depth);
+                inValueList(1, false);
+            }
+            case CLOSE -> {
+                depth = Math.max(0, depth - 1);
+                inValueList(-1, false);
+            }
             default -> code();
         }
         return true;
@@ -146,6 +157,10 @@ public final class Literals {
         inserts |= previous == TokenType.END && lexer.is("INSERT");
         boolean inlineData = inserts && dialect == Dialect.CLICKHOUSE && previousIs("FORMAT");
         boolean password = identified && previousIs("BY") && !lexer.is("PASSWORD") && !lexer.is("RANDOM");
+        if (lexer.is("SELECT") || lexer.is("DELETE") || lexer.is("UPDATE")) {
+            inQuery.set(depth);
+        }
+        beforeTable = lexer.is("FROM") && !previousIs("DISTINCT") && (depth == 0 || inQuery.get(depth));
         identified |= lexer.is("IDENTIFIED");
         // 1_000 and 0o17: where no name starts with a digit, the lexer leaves a number's tail as a word.
         boolean numberTail = dialect == Dialect.SQLITE
@@ -170,8 +185,9 @@ public final class Literals {
                 && at(lexer.start()) == '"'
                 && previous != TokenType.DOT
                 && at(lexer.end()) != '.'
-                // Where "x" is a string, it follows these words too, as in TRIM(LEADING FROM "x").
-                && (inDoubt || !isAny(BEFORE_NAME, previousStart, previousEnd));
+                // Where "x" is always a string, it may follow any word.
+                && (inDoubt
+                        || !((beforeTable && previousIs("FROM")) || isAny(BEFORE_NAME, previousStart, previousEnd)));
     }
 
     private boolean isCurlyQuote(int start) {

@@ -26,6 +26,8 @@ class LiteralsTest {
             MYSQL      => CREATE USER 'a'@'h' IDENTIFIED BY 'pw'                         => CREATE USER ?? IDENTIFIED BY ?
             POSTGRESQL => SELECT "Col", E'a\\'b', $t$x'y$t$, $1, 1_000, 'a\\' FROM t     => SELECT "Col", E?, ?, $1, ??, ? FROM t
             SQLITE     => SELECT t."a", [b] FROM "t" WHERE c = "alice" OR d = 0X1F       => SELECT t."a", [b] FROM "t" WHERE c = ? OR d = ?
+            SQLITE     => SELECT (SELECT a FROM "u") FROM "t" WHERE c IS DISTINCT FROM "alice" => SELECT (SELECT a FROM "u") FROM "t" WHERE c IS DISTINCT FROM ?
+            SQLSERVER  => SELECT TRIM('a' FROM "alice") WHERE c IS NOT DISTINCT FROM "bob" => SELECT TRIM(? FROM ?) WHERE c IS NOT DISTINCT FROM ?
             SQLSERVER  => SELECT [a], N'x', $12.5 FROM dbo.t WHERE @p = 1DELETE u        => SELECT [a], N?, $? FROM dbo.t WHERE @p = ?DELETE u
             CLICKHOUSE => INSERT INTO t FORMAT CSV alice,bob                             => INSERT INTO t FORMAT CSV …
             CLICKHOUSE => SELECT $$x$$, 0b101 FROM t WHERE a = ‘it's’ OR b               => SELECT ?, ?? FROM t WHERE a = ? OR b
