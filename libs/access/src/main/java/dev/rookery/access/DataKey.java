@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
@@ -71,12 +73,35 @@ public final class DataKey {
 
     /** Sets or changes the master password. The key, and so every stored secret, stays the same. */
     public void protect(Secret password) {
-        rewrite(key -> WrappedKey.wrap(key, password));
+        home.locked(() -> {
+            try {
+                byte[] wrapped = (WrappedKey.wrap(bytes(), password) + "\n").getBytes(UTF_8);
+                // One may hold the bare key.
+                home.deleteDrafts(FILE);
+                home.write(FILE, wrapped);
+                return FILE;
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
+        });
         remember(password);
     }
 
+    /**
+     * A kill would leave a draft with the bare key beside the wrapped one. So the file is overwritten instead, by one
+     * write within one sector, with blanks up to its old length.
+     */
     public void unprotect() {
-        rewrite(Base64.getUrlEncoder().withoutPadding()::encodeToString);
+        home.locked(() -> {
+            String bare = Base64.getUrlEncoder().withoutPadding().encodeToString(bytes()) + "\n";
+            try (RandomAccessFile file = new RandomAccessFile(home.file(FILE).toFile(), "rwd")) {
+                file.write((bare + " ".repeat((int) Math.max(0, file.length() - bare.length()))).getBytes(UTF_8));
+                file.setLength(bare.length());
+                return FILE;
+            } catch (IOException e) {
+                throw RookeryException.io("write", home.file(FILE), e);
+            }
+        });
     }
 
     boolean exists() {
@@ -98,21 +123,6 @@ public final class DataKey {
             throw damaged();
         }
         throw damaged();
-    }
-
-    private interface Encoding {
-        String of(byte[] key) throws GeneralSecurityException;
-    }
-
-    private void rewrite(Encoding encoding) {
-        home.locked(() -> {
-            try {
-                home.write(FILE, (encoding.of(bytes()) + "\n").getBytes(UTF_8));
-                return FILE;
-            } catch (GeneralSecurityException e) {
-                throw new IllegalStateException(e);
-            }
-        });
     }
 
     private byte[] unwrapped(String wrapped) {

@@ -7,6 +7,7 @@ import dev.rookery.contracts.RookeryException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,6 +133,17 @@ public final class Home {
             }
         } catch (IOException e) {
             throw RookeryException.io("write", target, e);
+        }
+    }
+
+    /** Deletes what a killed {@link #write} has left. Only for a file that is written under the lock, by its holder. */
+    void deleteDrafts(String name) {
+        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, "." + name + "*.tmp")) {
+            for (Path draft : drafts) {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            throw RookeryException.io("clean", folder, e);
         }
     }
 

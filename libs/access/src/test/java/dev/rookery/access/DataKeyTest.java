@@ -35,4 +35,23 @@ class DataKeyTest {
             }
         }
     }
+
+    @Test
+    void theBareKeyIsNeverInAFileOfItsOwn(@TempDir Path folder) throws Exception {
+        Home home = new Home(folder);
+        DataKey key = new DataKey(home);
+        String sealed = new SecretBox(home).seal(new Secret("hunter2"));
+        Path file = home.file("secret.key");
+        String bare = Files.readString(file);
+        Path leftByAKill = Files.writeString(folder.resolve(".secret.key123.tmp"), bare);
+
+        key.protect(new Secret("master"));
+        assertThat(leftByAKill).doesNotExist();
+
+        // A draft that is moved into place would not show through the link.
+        Path link = Files.createLink(folder.resolve("link"), file);
+        key.unprotect();
+        assertThat(Files.readString(link)).isEqualTo(bare);
+        assertThat(new SecretBox(home).open(sealed).reveal()).isEqualTo("hunter2");
+    }
 }
