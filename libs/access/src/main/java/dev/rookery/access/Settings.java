@@ -95,14 +95,18 @@ public record Settings(
      *
      * @param required calls are refused while it cannot be written; always so for tenants
      * @param fileBytes the size at which the next file is begun
-     * @param files how many are kept
+     * @param files how many are kept, and as many again of each tenant
+     * @param tenantDays how long a tenant's lines are kept at least
      */
-    public record Audit(boolean enabled, boolean required, long fileBytes, int files) {
-        public static final Audit DEFAULT = new Audit(true, false, 16 * 1024 * 1024, 16);
+    public record Audit(boolean enabled, boolean required, long fileBytes, int files, int tenantDays) {
+        public static final Audit DEFAULT = new Audit(true, false, 16 * 1024 * 1024, 16, 7);
 
         public Audit {
             if (fileBytes < 4096 || files < 2) {
                 throw new IllegalArgumentException("audit.fileBytes must be 4096 or more, and audit.files 2 or more");
+            }
+            if (tenantDays < 0) {
+                throw new IllegalArgumentException("audit.tenantDays must be 0 or more");
             }
             if (required && !enabled) {
                 throw new IllegalArgumentException("audit.required needs audit.enabled");

@@ -15,9 +15,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
@@ -25,44 +27,50 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The numbered files of the audit log. Several gateways share them without a lock: a line is one write in append mode,
+ * One series of the audit log's numbered files: the home's, or a tenant's, so that none can push another's lines out.
+ * Several gateways share them without a lock: a line is one write in append mode,
  * no file is ever renamed, and whoever finds the newest one full goes on to the next number. Thread-safe.
  */
 final class AuditFiles {
     static final String FOLDER = "audit";
 
     private static final Logger LOG = Logger.getLogger(AuditFiles.class.getName());
-    private static final Pattern NAME = Pattern.compile("(\\d{6,18})\\.jsonl");
+    private static final Pattern NAME = Pattern.compile("((?:[0-9a-f-]{36}-)?)(\\d{6,18})\\.jsonl");
     private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long IDLE_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final int LOOKS_PER_FILE = 16;
     private static final int MOST_UNWRITTEN = 256;
 
     private final Home home;
     private final SettingsStore settings;
+    private final String prefix;
     private final Deque<byte[]> unwritten = new ArrayDeque<>();
     private Settings.Audit terms = Settings.Audit.DEFAULT;
     private @Nullable Open open;
-    private long lastLook = System.nanoTime() - LOOK_NANOS;
+    private long lastLook = System.nanoTime() - IDLE_NANOS;
     private long bytesSinceLook;
     private boolean failing;
+    private boolean full;
     private boolean midLine;
 
     // A stream, because a channel would close when a thread that writes is interrupted.
     private record Open(Path path, @Nullable Object identity, OutputStream stream) {}
 
-    AuditFiles(Home home, SettingsStore settings) {
+    AuditFiles(Home home, SettingsStore settings, @Nullable UUID tenant) {
+        prefix = tenant == null ? "" : tenant + "-";
         this.home = home;
         this.settings = settings;
     }
 
-    /** By number, which is from oldest to newest. */
-    static NavigableMap<Long, Path> in(Path folder) throws IOException {
-        NavigableMap<Long, Path> files = new TreeMap<>();
+    /** Each series by its prefix, and its files by number, which is from oldest to newest. */
+    static Map<String, NavigableMap<Long, Path>> in(Path folder) throws IOException {
+        Map<String, NavigableMap<Long, Path>> files = new TreeMap<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
             for (Path entry : entries) {
                 Matcher name = NAME.matcher(entry.getFileName().toString());
                 if (name.matches()) {
-                    files.put(Long.valueOf(name.group(1)), entry);
+                    files.computeIfAbsent(name.group(1), series -> new TreeMap<>())
+                            .put(Long.valueOf(name.group(2)), entry);
                 }
             }
         }
@@ -70,8 +78,8 @@ final class AuditFiles {
     }
 
     /** Comes before a call, and returns whether to log it. Refuses one that must be logged while that fails. */
-    synchronized boolean prepare(long now, boolean forTenant) {
-        if (failing || now - lastLook >= LOOK_NANOS || bytesSinceLook > terms.fileBytes() / LOOKS_PER_FILE) {
+    synchronized boolean prepare(long now) {
+        if (failing || full || now - lastLook >= LOOK_NANOS || bytesSinceLook > terms.fileBytes() / LOOKS_PER_FILE) {
             lastLook = now;
             bytesSinceLook = 0;
             terms = currentTerms();
@@ -79,11 +87,18 @@ final class AuditFiles {
                 write(true);
             }
         }
-        if (failing && terms.enabled() && (forTenant || terms.required())) {
+        if (failing && terms.enabled() && (!prefix.isEmpty() || terms.required())) {
             throw new RookeryException(
                     ErrorCode.IO_FAILED,
                     "The audit log cannot be written, so the call was not run.",
                     "Ask the administrator; the server's log has the cause.");
+        }
+        if (full && terms.enabled()) {
+            throw new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    "Your calls of the last %d days fill your share of the audit log, so this one was not run."
+                            .formatted(terms.tenantDays()),
+                    "Try again later, or ask the administrator to raise audit.files.");
         }
         return terms.enabled();
     }
@@ -96,6 +111,25 @@ final class AuditFiles {
         write(false);
     }
 
+    /** Gives up the open file, if no call has come for a while. */
+    synchronized void restIfIdle(long now) {
+        try {
+            if (now - lastLook > IDLE_NANOS) {
+                close();
+            }
+        } catch (IOException e) {
+            LOG.warning("A file of the audit log cannot be closed: " + e);
+        }
+    }
+
+    private void close() throws IOException {
+        Open earlier = open;
+        open = null;
+        if (earlier != null) {
+            earlier.stream().close();
+        }
+    }
+
     private Settings.Audit currentTerms() {
         try {
             return settings.get().audit();
@@ -106,7 +140,7 @@ final class AuditFiles {
 
     private void write(boolean look) {
         try {
-            Open file = open == null || (look && !hasRoom(open)) ? openNewest() : open;
+            Open file = open == null || (look && (full || !hasRoom(open))) ? openNewest() : open;
             if (midLine) {
                 file.stream().write('\n');
             }
@@ -139,27 +173,32 @@ final class AuditFiles {
     }
 
     private Open openNewest() throws IOException {
-        Open earlier = open;
-        open = null;
-        if (earlier != null) {
-            earlier.stream().close();
-        }
+        close();
         Path folder = home.subfolder(FOLDER);
-        NavigableMap<Long, Path> files = in(folder);
+        NavigableMap<Long, Path> files = in(folder).getOrDefault(prefix, new TreeMap<>());
         long number = files.isEmpty()
                 ? 1
                 : files.lastKey() + (files.lastEntry().getValue().toFile().length() < terms.fileBytes() ? 0 : 1);
         String digits = Long.toString(number);
-        Path path = folder.resolve("0".repeat(Math.max(0, 6 - digits.length())) + digits + ".jsonl");
+        Path path = folder.resolve(prefix + "0".repeat(Math.max(0, 6 - digits.length())) + digits + ".jsonl");
         Home.touch(path);
         OutputStream stream = new FileOutputStream(path.toFile(), true);
         Open opened = new Open(
                 path, Files.readAttributes(path, BasicFileAttributes.class).fileKey(), stream);
         open = opened;
         files.put(number, path);
-        while (files.size() > terms.files()) {
+        while (files.size() > terms.files() && mayGo(files.firstEntry().getValue())) {
             Files.deleteIfExists(files.pollFirstEntry().getValue());
         }
+        full = files.size() > terms.files();
         return opened;
+    }
+
+    /** Else a tenant could hide a call behind a flood of others. */
+    private boolean mayGo(Path file) {
+        return prefix.isEmpty()
+                || terms.tenantDays() == 0
+                || System.currentTimeMillis() - file.toFile().lastModified()
+                        > TimeUnit.DAYS.toMillis(terms.tenantDays());
     }
 }

@@ -15,7 +15,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +61,9 @@ class AuditLogTest {
     }
 
     private List<Path> files() throws IOException {
-        return List.copyOf(AuditFiles.in(home.file("audit")).values());
+        return AuditFiles.in(home.file("audit")).values().stream()
+                .flatMap(series -> series.values().stream())
+                .toList();
     }
 
     /** Each recorder has its own descriptor and shares no lock, just as in a process of its own. */
@@ -82,7 +87,7 @@ class AuditLogTest {
 
     @Test
     void onlyTheNewestFilesStayAndADamagedLineHidesNoOther() throws IOException {
-        CallRecorder gateway = gateway("\"fileBytes\": 4096, \"files\": 3");
+        CallRecorder gateway = gateway("\"fileBytes\": 4096, \"files\": 3, \"tenantDays\": 0");
         IntStream.range(0, 300).forEach(i -> call(gateway, TENANT, "t." + i));
         Files.writeString(files().getLast(), "{\"v\":1,\"time\":\"20\n", StandardOpenOption.APPEND);
         call(gateway, TENANT, "t.300");
@@ -96,6 +101,27 @@ class AuditLogTest {
         AuditReader reader = new AuditReader(home);
         reader.read(any -> true, 0, found -> {});
         assertThat(reader.unreadable()).isEqualTo(1);
+    }
+
+    @Test
+    void aFloodOfCallsPushesOutNobodysRecentLines() throws IOException {
+        Caller other =
+                new Caller("o", "192.0.2.2", false, () -> true, new Caller.Login("api-key", UUID.randomUUID(), "bo"));
+        CallRecorder gateway = gateway("\"fileBytes\": 4096, \"files\": 2");
+        call(gateway, other, "before");
+        call(gateway, TENANT, "to hide");
+
+        assertThatThrownBy(() -> IntStream.range(0, 300).forEach(i -> call(gateway, TENANT, "flood")))
+                .hasMessageContaining("fill your share");
+        call(gateway, other, "after");
+        assertThat(tools(0)).contains("before", "to hide", "after").hasSize(callsRun.get());
+        assertThat(tools(1_000)).containsExactlyInAnyOrderElementsOf(tools(0));
+
+        for (Path file : files()) {
+            Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(8))));
+        }
+        call(gateway, TENANT, "a week on");
+        assertThat(tools(0)).contains("before", "a week on").doesNotContain("to hide");
     }
 
     @Test
@@ -123,7 +149,8 @@ class AuditLogTest {
 
         Files.delete(home.file("audit"));
         call(gateway, TENANT, "mended");
-        assertThat(tools(0)).containsExactly("held", "mended");
+        call(gateway, Caller.STDIO, "too");
+        assertThat(tools(0)).containsExactlyInAnyOrder("held", "mended", "too");
     }
 
     @Test
