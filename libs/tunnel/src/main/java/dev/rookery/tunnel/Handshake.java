@@ -109,9 +109,10 @@ final class Handshake {
                         .toList());
             }
         });
-        // ChaCha20 stays first: the JDK's AES-GCM gets the processor's own instructions only after hundreds of
-        // megabytes.
-
+        // The library's ChaCha20 is plain Java, and takes six times as long.
+        client.setCipherFactories(client.getCipherFactories().stream()
+                .sorted(Comparator.comparing(cipher -> !cipher.getName().contains("-gcm")))
+                .toList());
         CoreModuleProperties.HEARTBEAT_REQUEST.set(client, KEEP_ALIVE);
         CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, KEEP_ALIVE_EVERY);
         CoreModuleProperties.HEARTBEAT_NO_REPLY_MAX.set(client, KEEP_ALIVES_MISSED);
