@@ -237,23 +237,9 @@ final class LibraryReader {
         return new From.Table(names.of(table), names.alias(table.getAlias()), names.columns(table.getAlias()));
     }
 
-    /** Gathers the tables and join conditions of one FROM. */
-    private final class Sources {
-        private final List<From.Source> sources = new ArrayList<>();
-        private final List<Expr> conditions = new ArrayList<>();
-        private final List<String> using = new ArrayList<>();
-        private boolean natural;
-
-        From from() {
-            return new From(sources, conditions, using, natural);
-        }
-
+    private final class Sources extends FromParts {
         Query change(List<Query.Item> returned, List<Expr> effects) {
-            List<From.Table> written = sources.stream()
-                    .filter(From.Table.class::isInstance)
-                    .map(From.Table.class::cast)
-                    .toList();
-            return new Query.Change(written, Query.Select.of(returned, from(), effects));
+            return new Query.Change(tables(), Query.Select.of(returned, from(), effects));
         }
 
         Sources add(@Nullable FromItem first, @Nullable List<Join> joins) {

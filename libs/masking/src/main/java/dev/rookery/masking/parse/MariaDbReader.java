@@ -182,13 +182,8 @@ final class MariaDbReader {
                 default -> where.add(new Expr.Store(List.of(exprs.of(part))));
             }
         }
-        From from = sources.from();
-        List<From.Table> written = from.sources().stream()
-                .filter(From.Table.class::isInstance)
-                .map(From.Table.class::cast)
-                .toList();
-        Query effect = new Query.Sorted(Query.Select.of(returned, from, where), order, List.of());
-        return with(change, new Query.Change(written, effect));
+        Query effect = new Query.Sorted(Query.Select.of(returned, sources.from(), where), order, List.of());
+        return with(change, new Query.Change(sources.tables(), effect));
     }
 
     /** ON DUPLICATE KEY UPDATE sees the query's tables beside the target. In HAVING, too, a name counts as both. */
@@ -219,17 +214,7 @@ final class MariaDbReader {
         return new Unreadable("`%.40s` cannot be followed".formatted(part.text()));
     }
 
-    /** Gathers the tables and join conditions of one FROM. */
-    private final class Sources {
-        private final List<From.Source> sources = new ArrayList<>();
-        private final List<Expr> conditions = new ArrayList<>();
-        private final List<String> using = new ArrayList<>();
-        private boolean natural;
-
-        From from() {
-            return new From(sources, conditions, using, natural);
-        }
-
+    private final class Sources extends FromParts {
         void addAll(Node owner) {
             owner.parts().forEach(this::add);
         }

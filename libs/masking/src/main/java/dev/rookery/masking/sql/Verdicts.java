@@ -1,5 +1,7 @@
 package dev.rookery.masking.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rookery.access.profile.MaskRules;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
@@ -9,12 +11,13 @@ import dev.rookery.engines.SqlStatement;
 import dev.rookery.masking.catalog.Definitions;
 import dev.rookery.masking.catalog.Stamp;
 import dev.rookery.masking.lineage.Tables;
-import dev.rookery.sql.StatementShape;
+import dev.rookery.masking.parse.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** One session's verdicts. One that rests on what was read earlier comes with the probes that tell if that still holds. */
 final class Verdicts {
@@ -49,13 +52,13 @@ final class Verdicts {
         }
         Verdict verdict = review(statement);
         Tables.Grounds grounds = reviewer.grounds();
-        if (isDdl(statement.shape())
-                && definitions.hasTriggersOn(statement.shape().firstWord())) {
+        boolean ddl = isDdl(statement);
+        if (ddl && definitions.hasTriggersOn(statement.shape().firstWord())) {
             verdict = verdict.runningTrigger();
         }
         // Where the columns are not known, the verdict may quote this very text.
         if (key.isPresent()
-                && !isDdl(statement.shape())
+                && !ddl
                 && grounds.lasting()
                 && Reviewer.isData(statement)
                 && verdict.outputs().rest() == null) {
@@ -105,12 +108,15 @@ final class Verdicts {
     }
 
     /** SELECT INTO makes a table. */
-    private static boolean isDdl(StatementShape shape) {
-        return DDL.contains(shape.firstWord())
-                || (!shape.isPlainQuery()
-                        && !shape.hasTopLevelWord("INSERT")
-                        && !shape.hasTopLevelWord("MERGE")
-                        && shape.hasTopLevelWord("INTO"));
+    private boolean isDdl(SqlStatement statement) {
+        String verb = statement.shape().firstWord();
+        if (statement.shape().isPlainQuery()
+                || !Set.of("SELECT", "WITH", "EXPLAIN").contains(verb)) {
+            return DDL.contains(verb);
+        }
+        Words words = Words.ofStored(new String(statement.sql(), UTF_8), session.syntax());
+        return IntStream.range(0, words.size())
+                .anyMatch(at -> words.is(at, "INTO") && !words.is(at - 1, "INSERT", "MERGE"));
     }
 
     private List<Probe> probes(Set<Stamp> stamps) {
