@@ -172,7 +172,7 @@ class SheetImportTest extends FileTest {
             load(file("t.csv", rows + last), "");
         }
         load(file("t.csv", rows.replace("n\ntea", "n\nWorld,1003.75,7\ntea")), "");
-        load(file("t.csv", "name,price\n1,10\n2,20\n\n3,30\n"), "");
+        load(file("t.csv", "name,price\n1,10\n2,20\n\nall three,30\n"), "");
         assertThat(count()).isEqualTo(23);
     }
 

@@ -19,7 +19,7 @@ final class Footer {
             FLAGS);
 
     /** As in "Total EUR" and "East Total", but also in "Total Recall". */
-    private static final Pattern IN_LABEL = Pattern.compile("\\b(" + SUM + "|all)\\b", FLAGS);
+    private static final Pattern IN_LABEL = Pattern.compile("\\b" + SUM + "\\b", FLAGS);
 
     private static final Pattern REMARK = Pattern.compile(
             "[*#©].*|\\(?\\d[\\d,.]* (rows?|records?)\\b.*|(source|notes?|quelle) ?:.*"
