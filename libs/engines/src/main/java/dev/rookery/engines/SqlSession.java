@@ -1,7 +1,6 @@
 package dev.rookery.engines;
 
 import dev.rookery.sql.Syntax;
-import java.util.List;
 import java.util.Optional;
 
 /** A session that runs SQL. Checking a read's text before it is sent is the caller's job. */
@@ -22,8 +21,8 @@ public interface SqlSession extends DatabaseSession {
      * an error has been given anything of the statement. Only a read-only session may have run it even so, having sent
      * the probes in its round trip.
      */
-    default Optional<Outcome> executeIf(List<Probe> probes, SqlStatement statement, ResultSink results) {
-        return Probe.allPass(probes, this) ? Optional.of(execute(statement, results)) : Optional.empty();
+    default Optional<Outcome> executeIf(Premises premises, SqlStatement statement, ResultSink results) {
+        return Probe.allPass(premises.probes(), this) ? Optional.of(execute(statement, results)) : Optional.empty();
     }
 
     /** Passes on the statement's plan. With {@code analyze} the statement runs. */

@@ -7,6 +7,7 @@ import dev.rookery.testing.ToolReply;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -139,6 +140,28 @@ class RedefinitionTest {
         try (Story story = new Story(engine, "a small read")) {
             story.shows("SELECT city, email FROM people WHERE id IN (1, 9) ORDER BY id, 1", MASKED);
             story.shows("SELECT city, email FROM people WHERE id IN (1, 8) ORDER BY id, 2", "Refused");
+        }
+    }
+
+    @Test
+    void aViewThatComesToCallAFunctionCannotOpenTheSessionToWrites() {
+        try (Story story = new Story(Engine.MARIADB, "a small read")) {
+            story.others(
+                    "CREATE TABLE scribbled (n INT)",
+                    "CREATE FUNCTION unlock_it() RETURNS INT BEGIN SET tx_read_only = 0; RETURN 1; END",
+                    "CREATE FUNCTION scribble() RETURNS INT BEGIN INSERT INTO scribbled VALUES (1); RETURN 1; END",
+                    "CREATE VIEW turning AS SELECT 77 AS v");
+            String write = "SELECT scribble()";
+            story.shows("SELECT v FROM turning", "77");
+            story.shows(write, "1792");
+            story.shows("SELECT v FROM turning", "77");
+            story.others("CREATE OR REPLACE VIEW turning AS SELECT unlock_it() AS v");
+            // The first runs the function on the old verdict, and is then refused.
+            story.shows("SELECT v FROM turning WHERE v > 0", "Refused");
+            story.shows(write, "1792");
+            story.shows("SELECT v FROM turning", "***");
+            story.shows(write, "1792");
+            assertThat(story.engine.sql().column("SELECT n FROM scribbled")).isEmpty();
         }
     }
 

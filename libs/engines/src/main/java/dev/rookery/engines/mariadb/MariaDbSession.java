@@ -8,7 +8,7 @@ import dev.rookery.access.uri.DatabaseKind;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Backstop;
 import dev.rookery.engines.Outcome;
-import dev.rookery.engines.Probe;
+import dev.rookery.engines.Premises;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
@@ -67,6 +67,7 @@ public final class MariaDbSession implements SqlSession {
     private byte[] readOnlySettings;
     // The read-only settings have followed the last command, and no stop can have hit them.
     private volatile boolean settled;
+    private boolean lastRanNoRoutine;
     private boolean underRole;
 
     private MariaDbSession(Object target, boolean readOnly, MariaDbConnector.Link link, SideChannel side) {
@@ -139,6 +140,7 @@ public final class MariaDbSession implements SqlSession {
             timeout = callTimeout;
             readOnlySettings = readOnlySettings();
             settled = false;
+            lastRanNoRoutine = false;
         }
         // A dump may name its own character set, but the next call's text is UTF-8 again.
         if (!isUtf8(CLIENT_CHARSET) || !isUtf8(CONNECTION_CHARSET)) {
@@ -148,17 +150,17 @@ public final class MariaDbSession implements SqlSession {
 
     @Override
     public Outcome execute(SqlStatement statement, ResultSink results) {
-        return execute(statement, results, List::of);
+        return execute(statement, results, List::of, false);
     }
 
     @Override
-    public Optional<Outcome> executeIf(List<Probe> probes, SqlStatement statement, ResultSink results) {
-        if (!readOnly || !Probing.fit(probes, statement)) {
-            return SqlSession.super.executeIf(probes, statement, results);
+    public Optional<Outcome> executeIf(Premises premises, SqlStatement statement, ResultSink results) {
+        if (!readOnly || !Probing.fit(premises.probes(), statement)) {
+            return SqlSession.super.executeIf(premises, statement, results);
         }
-        Probing probing = new Probing(probes, results);
+        Probing probing = new Probing(premises.probes(), results);
         try {
-            Outcome outcome = execute(statement, probing, probing::questions);
+            Outcome outcome = execute(statement, probing, probing::questions, premises.ruleOutRoutines());
             return probing.failed() ? Optional.empty() : Optional.of(outcome);
         } catch (RookeryException e) {
             if (isOpen() && probing.failed()) {
@@ -168,7 +170,11 @@ public final class MariaDbSession implements SqlSession {
         }
     }
 
-    private Outcome execute(SqlStatement statement, ResultSink results, Supplier<List<RawConnection.Question>> first) {
+    private Outcome execute(
+            SqlStatement statement,
+            ResultSink results,
+            Supplier<List<RawConnection.Question>> first,
+            boolean noRoutine) {
         StatementShape shape = statement.shape();
         if (statement.parameters().isEmpty() && shape.placeholderCount() > 0) {
             throw StatementFailure.parameterCount(shape.placeholderCount(), 0);
@@ -177,7 +183,7 @@ public final class MariaDbSession implements SqlSession {
             run("SET " + RESULTS_CHARSET + " = " + UTF8);
         }
         if (readOnly) {
-            keepReadOnly();
+            keepReadOnly(noRoutine);
         }
         raw.askFirst(first.get());
         DecodedResults decoded =
@@ -292,18 +298,17 @@ public final class MariaDbSession implements SqlSession {
 
     /**
      * A stored function can switch the session to read-write for the statement after its own, so the settings stand
-     * between any two. Sent behind a statement they cost no time, but on MySQL they would clear its warnings, and a
+     * between any two, unless neither can run one. Sent behind a statement they cost no time, but on MySQL they would clear its warnings, and a
      * borrowed connection must not be left with a reply unread.
      */
-    private void keepReadOnly() {
-        if (settled) {
-            return;
+    private void keepReadOnly(boolean noRoutine) {
+        if (!settled && !(noRoutine && lastRanNoRoutine)) {
+            raw.sendFirst(readOnlySettings);
         }
-        raw.sendFirst(readOnlySettings);
-        if (dialect == Dialect.MARIADB && undo == null) {
-            raw.sendAfterEach(readOnlySettings);
-            settled = true;
-        }
+        boolean behind = !noRoutine && dialect == Dialect.MARIADB && undo == null;
+        raw.sendAfterEach(behind ? readOnlySettings : null);
+        settled = behind;
+        lastRanNoRoutine = noRoutine;
     }
 
     private String readOnlyVariable() {

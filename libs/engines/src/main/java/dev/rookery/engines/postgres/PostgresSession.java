@@ -6,6 +6,7 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Backstop;
 import dev.rookery.engines.Outcome;
+import dev.rookery.engines.Premises;
 import dev.rookery.engines.Probe;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
@@ -133,9 +134,10 @@ public final class PostgresSession extends JdbcSession {
 
     /** The probes follow the read in its transaction, so they see its tables while it still has them locked. */
     @Override
-    public Optional<Outcome> executeIf(List<Probe> probes, SqlStatement statement, ResultSink results) {
+    public Optional<Outcome> executeIf(Premises premises, SqlStatement statement, ResultSink results) {
+        List<Probe> probes = premises.probes();
         if (!readOnly || probes.isEmpty()) {
-            return super.executeIf(probes, statement, results);
+            return super.executeIf(premises, statement, results);
         }
         try {
             return read(bound(statement), probes, results, plan -> runIf(probes, plan, results));

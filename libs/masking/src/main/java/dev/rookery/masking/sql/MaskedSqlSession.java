@@ -7,6 +7,7 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Failure;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Outcome;
+import dev.rookery.engines.Premises;
 import dev.rookery.engines.Probe;
 import dev.rookery.engines.ResultSink;
 import dev.rookery.engines.SqlSession;
@@ -49,15 +50,16 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
                 statement,
                 results,
                 UnaryOperator.identity(),
-                (probes, sink) -> clear.executeIf(probes, statement, sink),
+                (premises, sink) -> clear.executeIf(premises, statement, sink),
                 true);
     }
 
     @Override
     public Outcome explain(SqlStatement statement, boolean analyze, ResultSink results) {
         interrupted = false;
-        Sender sender = (probes, sink) ->
-                Probe.allPass(probes, clear) ? Optional.of(clear.explain(statement, analyze, sink)) : Optional.empty();
+        Sender sender = (premises, sink) -> Probe.allPass(premises.probes(), clear)
+                ? Optional.of(clear.explain(statement, analyze, sink))
+                : Optional.empty();
         return run(statement, results, Verdict::asPlan, sender, true);
     }
 
@@ -115,7 +117,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
     }
 
     private interface Sender {
-        Optional<Outcome> sendIf(List<Probe> probes, ResultSink sink);
+        Optional<Outcome> sendIf(Premises premises, ResultSink sink);
     }
 
     private Outcome run(
@@ -131,7 +133,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
         MaskedResults masked = new MaskedResults(results, verdict, this::byLabel, repeatable);
         Optional<Outcome> outcome;
         try {
-            outcome = sender.sendIf(proviso.probes(), masked);
+            outcome = sender.sendIf(proviso.premises(), masked);
         } catch (RookeryException e) {
             if (writable) {
                 // A failure can roll back the session's own DDL.

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rookery.access.profile.MaskRules;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.Premises;
 import dev.rookery.engines.Probe;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.SqlStatement;
@@ -26,7 +27,12 @@ final class Verdicts {
             Set.of("CREATE", "ALTER", "DROP", "TRUNCATE", "COMMENT", "REINDEX", "REFRESH");
 
     /** The verdict stands only if the probes pass. */
-    record Proviso(Verdict verdict, List<Probe> probes) {}
+    record Proviso(Verdict verdict, Premises premises) {
+        /** @param complete every name in the statement was followed, and has a stamp */
+        Proviso(Verdict verdict, List<Probe> probes, boolean complete) {
+            this(verdict, new Premises(probes, complete && !probes.isEmpty() && !verdict.runsUnseenCode()));
+        }
+    }
 
     private record Remembered(Verdict verdict, Set<Stamp> stamps) {}
 
@@ -48,7 +54,7 @@ final class Verdicts {
         Optional<StatementKey> key = StatementKey.of(statement.sql(), session.syntax());
         Remembered known = key.map(remembered::get).orElse(null);
         if (known != null) {
-            return new Proviso(known.verdict(), probes(known.stamps()));
+            return new Proviso(known.verdict(), probes(known.stamps()), true);
         }
         Verdict verdict = review(statement);
         Tables.Grounds grounds = reviewer.grounds();
@@ -57,17 +63,17 @@ final class Verdicts {
             verdict = verdict.runningTrigger();
         }
         // Where the columns are not known, the verdict may quote this very text.
-        if (key.isPresent()
-                && !ddl
+        boolean complete = !ddl
                 && grounds.lasting()
                 && Reviewer.isData(statement)
-                && verdict.outputs().rest() == null) {
+                && verdict.outputs().rest() == null;
+        if (complete && key.isPresent()) {
             if (remembered.size() == MOST_REMEMBERED) {
                 remembered.clear();
             }
             remembered.put(key.get(), new Remembered(verdict, grounds.stamps()));
         }
-        return new Proviso(verdict, grounds.recalled() ? probes(grounds.stamps()) : List.of());
+        return new Proviso(verdict, grounds.recalled() ? probes(grounds.stamps()) : List.of(), complete);
     }
 
     /** Comes after each statement that was sent, also if it failed. */

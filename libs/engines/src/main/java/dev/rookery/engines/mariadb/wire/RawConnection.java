@@ -73,10 +73,10 @@ public final class RawConnection {
     }
 
     /**
-     * Has a SET statement follow every command from now on, in the same packet. Nobody waits for it: its reply is read
+     * Has a SET statement, or with null none, follow every command from now on, in the same packet. Nobody waits for it: its reply is read
      * with that of the next command. If it fails, other than by a KILL QUERY, the connection is closed.
      */
-    public void sendAfterEach(byte[] setting) {
+    public void sendAfterEach(byte @Nullable [] setting) {
         postlude = setting;
     }
 
