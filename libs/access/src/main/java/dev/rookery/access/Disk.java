@@ -3,15 +3,13 @@ package dev.rookery.access;
 import dev.rookery.contracts.RookeryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** The two things that {@link Files} cannot do to a path. The caller has checked it against the allowed paths. */
+/** What {@link Files} cannot do to a path. The caller has checked it against the allowed paths. */
 public final class Disk {
     private Disk() {}
 
@@ -28,19 +26,6 @@ public final class Disk {
             throw RookeryException.io("delete", path, e);
         } catch (UncheckedIOException e) {
             throw RookeryException.io("delete", path, new IOException(e.getMessage(), e));
-        }
-    }
-
-    /** Returns once a file's bytes, or a folder's names, would outlast a power cut. */
-    public static void flush(Path path) throws IOException {
-        boolean folder = Files.isDirectory(path);
-        // Windows opens no folder.
-        if (folder && !path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            return;
-        }
-        try (FileChannel channel =
-                FileChannel.open(path, folder ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
-            channel.force(true);
         }
     }
 }

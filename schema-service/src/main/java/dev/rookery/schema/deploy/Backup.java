@@ -30,7 +30,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A dump of a schema from just before its upgrade, and the way back to it. */
@@ -114,15 +113,6 @@ final class Backup {
                         attempt -> Dumper.dump(endpoint, selection, new FolderStorage(folder), options, attempt))
                 .rows();
         load(Json.MAPPER.createObjectNode().put("dryRun", true).put("dropExistingObjects", true), cancellation);
-        // From here on, these files may be the only copy.
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.toList()) {
-                Disk.flush(file);
-            }
-            Disk.flush(folder);
-        } catch (IOException e) {
-            throw RookeryException.io("flush", folder, e);
-        }
     }
 
     private Totals load(ObjectNode given, Cancellation cancellation) {

@@ -8,10 +8,12 @@ import dev.rookery.sql.script.IncludeResolver;
 import dev.rookery.sql.script.Script;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -119,6 +121,8 @@ public final class ProjectFiles {
             // For its permissions.
             Files.copy(target, draft, StandardCopyOption.COPY_ATTRIBUTES);
         }
-        Disk.flush(Files.writeString(draft, text));
+        try (FileChannel channel = FileChannel.open(Files.writeString(draft, text), StandardOpenOption.WRITE)) {
+            channel.force(true);
+        }
     }
 }

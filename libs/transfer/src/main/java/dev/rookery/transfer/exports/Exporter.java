@@ -1,6 +1,5 @@
 package dev.rookery.transfer.exports;
 
-import dev.rookery.access.Disk;
 import dev.rookery.access.profile.Endpoint;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.Json;
@@ -117,23 +116,16 @@ public final class Exporter {
             }
             attempt.cancellation().throwIfCancelled();
             // Before the name and the summary vouch for the bytes.
-            flush(DRAFT_PREFIX + attempt.id() + FolderStorage.DRAFT_SUFFIX);
+            store.sync(List.of(DRAFT_PREFIX + attempt.id() + FolderStorage.DRAFT_SUFFIX));
             Summary summary = Summary.ofExport(totals, importOptions(source, fields));
             summary.save(attempt.stateFolder());
             file.publish(options.overwrite());
-            flush("");
+            store.sync(List.of());
             return summary;
         } catch (FileAlreadyExistsException e) {
             throw taken();
         } catch (IOException e) {
             throw store.failure("write", fileName, e);
-        }
-    }
-
-    /** A bucket keeps what it has acknowledged. */
-    private void flush(String entry) throws IOException {
-        if (store instanceof FolderStorage folder) {
-            Disk.flush(folder.localFolder().orElseThrow().resolve(entry));
         }
     }
 
