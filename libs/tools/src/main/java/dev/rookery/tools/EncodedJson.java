@@ -37,13 +37,18 @@ public final class EncodedJson extends JacksonSerializable.Base {
         if (generator instanceof TokenBuffer) {
             // The SDK turns a result into a map on its way out; this stays one opaque value in it.
             generator.writeEmbeddedObject(this);
-        } else if (asString) {
+        } else if (asString && length < LongString.FROM_BYTES) {
             generator.writeUTF8String(bytes, 0, length);
         } else {
             generator.writeRawValue("");
             generator.flush();
             try {
-                ((OutputStream) generator.streamWriteOutputTarget()).write(bytes, 0, length);
+                OutputStream target = (OutputStream) generator.streamWriteOutputTarget();
+                if (asString) {
+                    LongString.write(bytes, length, target);
+                } else {
+                    target.write(bytes, 0, length);
+                }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

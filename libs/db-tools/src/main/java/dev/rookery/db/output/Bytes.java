@@ -44,7 +44,9 @@ final class Bytes extends OutputStream {
 
     private void reserve(int more) {
         if (size + more > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * bytes.length));
+            // Fewer copies, for as long as the spare room is small.
+            int factor = bytes.length <= 1 << 20 ? 4 : 2;
+            bytes = Arrays.copyOf(bytes, Math.max(size + more, factor * bytes.length));
         }
     }
 }

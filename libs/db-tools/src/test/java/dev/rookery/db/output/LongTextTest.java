@@ -1,0 +1,29 @@
+package dev.rookery.db.output;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rookery.contracts.Json;
+import dev.rookery.tools.PlainText;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class LongTextTest {
+    @Test
+    void anyTextReadsBackFromAReply() {
+        Random random = new Random(1);
+        for (int round = 0; round < 40; round++) {
+            StringBuilder text = new StringBuilder();
+            while (text.length() < 64_000 + 4_001 * round) {
+                text.append("x".repeat(random.nextInt(1 + round % 20)))
+                        .appendCodePoint(random.nextInt(9) == 0 ? 0x1F600 : random.nextInt(0x120));
+            }
+
+            byte[] reply = Json.MAPPER.writeValueAsBytes(
+                    List.of("before", PlainText.of(text.toString()).utf8().asString(), "after"));
+
+            assertThat(Json.MAPPER.readValue(reply, String[].class))
+                    .containsExactly("before", text.toString(), "after");
+        }
+    }
+}
