@@ -99,6 +99,14 @@ class HttpTransportTest {
     }
 
     @Test
+    void aMessageThatIsTooLargeIsRefusedInWords() {
+        HttpResponse<String> refusal = send(post(PING + " ".repeat(Json.MAX_MESSAGE_BYTES)));
+
+        assertThat(refusal.statusCode()).isEqualTo(413);
+        assertThat(refusal.body()).contains("larger than 64 MiB");
+    }
+
+    @Test
     void aBatchIsAnsweredOnlyInASessionOfItsVersion() {
         String session = send(post(
                         "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-03-26\"}}"))

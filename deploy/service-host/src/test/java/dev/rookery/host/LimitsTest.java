@@ -86,7 +86,8 @@ class LimitsTest {
         assertThat(outline(table(4_097)).error()).contains("more than 4096");
         assertThat(outline(table(1).repeat(100_000)).ok().at("/statements/ddl").asInt())
                 .isEqualTo(100_000);
-        assertThat(outline(table(1).repeat(100_001)).error()).contains("100,000 CREATE");
+        assertThat(outline(table(1).repeat(100_001)).error()).contains("100000 CREATE");
+        assertThat(outline(table(10).repeat(25_000) + table(1)).error()).contains("250000 column");
     }
 
     private static byte[] ping(String value) {

@@ -57,7 +57,8 @@ public final class HttpTransport {
         WebServerConfig.Builder config = WebServer.builder()
                 .address(address)
                 .port(settings.port())
-                .maxPayloadSize(Json.MAX_MESSAGE_BYTES)
+                // Past this Helidon hangs up. Below it, the endpoint refuses a large message in words.
+                .maxPayloadSize(4L * Json.MAX_MESSAGE_BYTES)
                 .shutdownHook(false)
                 .connectionOptions(socket -> socket.tcpNoDelay(true))
                 .routing(routing ->

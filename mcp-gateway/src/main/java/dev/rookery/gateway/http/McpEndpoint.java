@@ -19,6 +19,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -182,6 +183,14 @@ final class McpEndpoint {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         while (true) {
             byte[] part = input.readNBytes(MEBIBYTE);
+            if (body.size() + part.length > Json.MAX_MESSAGE_BYTES) {
+                // A client that is still sending would see a broken pipe in place of the answer.
+                input.transferTo(OutputStream.nullOutputStream());
+                throw new HttpRefusal(
+                        Status.REQUEST_ENTITY_TOO_LARGE_413,
+                        "The message is larger than %d MiB. Pass large SQL as a file."
+                                .formatted(Json.MAX_MESSAGE_BYTES / MEBIBYTE));
+            }
             body.writeBytes(part);
             if (part.length < MEBIBYTE) {
                 return body.toByteArray();

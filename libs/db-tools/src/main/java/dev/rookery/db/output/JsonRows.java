@@ -100,7 +100,7 @@ final class JsonRows extends RowSetWriter {
     public void text(byte[] bytes, int offset, int length) {
         if (!fits(length)) {
             nullValue();
-        } else if (isAscii(bytes, offset, length)) {
+        } else if (isUtf8(bytes, offset, length)) {
             key().writeUTF8String(bytes, offset, length);
         } else {
             key().writeString(decode(bytes, offset, length));

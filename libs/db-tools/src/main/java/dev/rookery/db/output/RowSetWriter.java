@@ -73,7 +73,12 @@ abstract sealed class RowSetWriter implements RowSink permits JsonRows, TextRows
         return !rowTooLarge;
     }
 
-    static boolean isAscii(byte[] bytes, int offset, int length) {
+    /** Whether the bytes may go out as they are. A true U+FFFD takes the slower way too. */
+    static boolean isUtf8(byte[] bytes, int offset, int length) {
+        return isAscii(bytes, offset, length) || new String(bytes, offset, length, UTF_8).indexOf('\uFFFD') < 0;
+    }
+
+    private static boolean isAscii(byte[] bytes, int offset, int length) {
         int signs = 0;
         for (int i = offset; i < offset + length; i++) {
             signs |= bytes[i];

@@ -15,6 +15,7 @@ final class TextRows extends RowSetWriter {
     private static final Pattern NEGATIVE = Pattern.compile("-[\\d.:]+");
 
     private final TextLayout layout;
+    private byte[] hex = new byte[0];
     private int column;
 
     TextRows(List<Column> columns, ResultEncoder.Options options, ReplyCaps caps, TextLayout layout) {
@@ -72,7 +73,7 @@ final class TextRows extends RowSetWriter {
     public void text(byte[] bytes, int offset, int length) {
         if (!fits(length)) {
             nullValue();
-        } else if (isAscii(bytes, offset, length)) {
+        } else if (isUtf8(bytes, offset, length)) {
             layout.cell(bytes, offset, length, isNegativeQuantity(bytes, offset, length));
             column++;
         } else {
@@ -87,15 +88,17 @@ final class TextRows extends RowSetWriter {
 
     @Override
     public void hexDigits(byte[] ascii, int offset, int length) {
-        byte[] cell = new byte[2 + (fits(length) ? length : 0)];
-        System.arraycopy(ascii, offset, cell, 2, cell.length - 2);
-        for (int i = 2; i < cell.length; i++) {
+        int size = 2 + (fits(length) ? length : 0);
+        byte[] cell = size > hex.length ? new byte[size] : hex;
+        hex = cell;
+        System.arraycopy(ascii, offset, cell, 2, size - 2);
+        for (int i = 2; i < size; i++) {
             // Upper case, without a branch, so that the JIT does many at once. Only a letter has the bit 0x40.
             cell[i] = (byte) (cell[i] & ~((cell[i] & 0x40) >> 1));
         }
         cell[0] = '0';
         cell[1] = 'x';
-        layout.cell(cell, 0, cell.length, true);
+        layout.cell(cell, 0, size, true);
         column++;
     }
 

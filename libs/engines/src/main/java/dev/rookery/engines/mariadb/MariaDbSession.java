@@ -83,7 +83,9 @@ public final class MariaDbSession implements SqlSession {
     }
 
     public static SqlSession open(Endpoint endpoint) {
-        MariaDbConnector.Link link = MariaDbConnector.link(endpoint, Map.of());
+        // The connector has a timer of its own. After one wait under a timeout, each of a socket's reads takes three
+        // system calls.
+        MariaDbConnector.Link link = MariaDbConnector.link(endpoint, Map.of("connectTimeout", "0"));
         MariaDbSession session = new MariaDbSession(
                 endpoint.uri(),
                 endpoint.readOnly(),

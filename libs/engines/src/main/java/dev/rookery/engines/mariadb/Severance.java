@@ -41,6 +41,9 @@ public final class Severance {
 
     synchronized void own(Closeable opened) {
         socket = opened;
+        if (severed) {
+            close();
+        }
     }
 
     synchronized void close() {

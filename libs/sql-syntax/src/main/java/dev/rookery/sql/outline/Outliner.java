@@ -20,7 +20,9 @@ public final class Outliner {
     private static final int FORMAT = 1;
     private static final Set<String> DDL = Set.of("CREATE", "ALTER", "DROP", "RENAME", "USE");
 
-    /** Each keeps its tree, so that very short ones take some fifty times their size. */
+    /** In an outline, each column of a few bytes takes some hundred times as much. */
+    private static final int MOST_COLUMNS = 250_000;
+
     private static final int MOST_CREATIONS = 100_000;
 
     private Outliner() {}
@@ -33,22 +35,21 @@ public final class Outliner {
         int ddl = 0;
         int applied = 0;
         int creations = 0;
+        int[] columns = {0};
         boolean inOracleRun = false;
         ScriptParser parser = new ScriptParser(source.bytes(), settings);
         for (ParsedStatement statement = parser.next(); statement != null; statement = parser.next()) {
             Tokens tokens = statement.parse().tokens();
             boolean isDdl = DDL.contains(tokens.keyword(0));
             ddl += isDdl ? 1 : 0;
-            if (isDdl && tokens.keyword(0).equals("CREATE") && ++creations > MOST_CREATIONS) {
-                throw new RookeryException(
-                        ErrorCode.LIMIT_REACHED,
-                        "The script has more than 100,000 CREATE statements.",
-                        "Outline it in parts.");
-            }
+            creations += isDdl && tokens.keyword(0).equals("CREATE") ? 1 : 0;
+            requireAtMost(creations, MOST_CREATIONS, "CREATE statements");
             switch (statement.parse()) {
                 case Parse.Tree(Node root) -> {
                     if (isDdl && root.childCount() == 1 && root.child(0).first() == 0) {
                         Node definition = root.child(0);
+                        definition.walk(node -> columns[0] += node.kind() == NodeKind.COLUMN ? 1 : 0);
+                        requireAtMost(columns[0], MOST_COLUMNS, "column definitions");
                         applied += (definition.kind() == NodeKind.REST_STATEMENT
                                         ? rest.apply(definition)
                                         : catalog.apply(definition))
@@ -83,5 +84,14 @@ public final class Outliner {
                 new Outline.Counts(ddl, applied),
                 notes.list(),
                 includes.isEmpty() ? null : includes);
+    }
+
+    private static void requireAtMost(int count, int most, String what) {
+        if (count > most) {
+            throw new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    "The script has more than %d %s.".formatted(most, what),
+                    "Outline a part of the script.");
+        }
     }
 }
