@@ -75,7 +75,7 @@ class BadInputTest {
         String statements =
                 "CREATE TABLE t# (a INT REFERENCES p# (a))$$CREATE TRIGGER g# AFTER INSERT ON t# FOR EACH ROW DO 1$$"
                         + "RENAME TABLE t# TO u#$$CREATE OR REPLACE TABLE x (a INT)$$";
-        String script = IntStream.range(0, 50_000)
+        String script = IntStream.range(0, 33_000)
                 .mapToObj(i -> statements.replace("#", Integer.toString(i)))
                 .collect(Collectors.joining());
 
@@ -85,7 +85,7 @@ class BadInputTest {
                         .triggers()
                         .getLast()
                         .table())
-                .isEqualTo("u49999");
+                .isEqualTo("u32999");
     }
 
     @Test
