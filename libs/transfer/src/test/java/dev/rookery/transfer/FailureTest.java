@@ -152,6 +152,29 @@ class FailureTest extends TransferTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            DATETIME(6)   | DATETIME     | '2020-01-01 00:00:01' | '2020-01-01 00:00:00.5'
+            TIME(3)       | TIME(1)      | '10:00:00.5'          | '10:00:00.55'
+            DOUBLE        | FLOAT        | 0.3                   | 0.30000000000000004
+            DOUBLE        | FLOAT        | 16777216              | 1e-50
+            DOUBLE        | DOUBLE(9, 2) | 0.25                  | 0.125
+            BIGINT        | DOUBLE       | 9007199254740992      | 9007199254740993
+            DECIMAL(5, 1) | INT          | 2.0                   | 1.5
+            VARCHAR(9)    | ENUM('a')    | 'a'                   | '1'
+            """)
+    void aNarrowerColumnTakesOnlyWhatItKeepsWhole(String wide, String narrow, String fits, String rounded) {
+        String schema =
+                Run.schema(source, "CREATE TABLE t (a %s); INSERT INTO t VALUES (%s), (NULL)".formatted(wide, fits));
+        target.execute("CREATE DATABASE " + schema, "CREATE TABLE %s.t (a %s)".formatted(schema, narrow));
+        run().copy(source, Run.only(schema), target, "'dataOnly': true");
+
+        source.execute("INSERT INTO %s.t VALUES (%s)".formatted(schema, rounded));
+        assertThatThrownBy(() -> run().copy(source, Run.only(schema), target, "'dataOnly': true"))
+                .hasMessageContaining("would change data: in the column `a`");
+        assertThat(target.value("SELECT COUNT(*) FROM " + schema + ".t")).isEqualTo("2");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "'21,2x1', column 'a'",
         "'20,211', Duplicate",

@@ -202,7 +202,7 @@ class RoundTripTest extends TransferTest {
                 SET sql_mode = 'ALLOW_INVALID_DATES';
                 CREATE TABLE t (id INT(6) ZEROFILL PRIMARY KEY, d DOUBLE, f FLOAT, t6 DATETIME(6), y YEAR, t2 DATETIME(2), t0 DATETIME,
                   stamp TIMESTAMP(3) NULL, fixed DOUBLE(9, 3) DEFAULT 1.5, padded DOUBLE ZEROFILL DEFAULT 2.5);
-                INSERT INTO t (id, d, f, t6, y, t2, t0, stamp) VALUES %s, (9999, -0e0, -0e0, 0, 0, 0, 0, 0)""".formatted(rows));
+                INSERT INTO t (id, d, f, t6, y, t2, t0, stamp) VALUES %s, (9999, -0e0, -1e-60, 0, 0, 0, 0, 0)""".formatted(rows));
         Path asText = folder.resolve("text");
 
         from.execute("SET GLOBAL log_output = 'TABLE', GLOBAL general_log = ON");

@@ -12,6 +12,7 @@ import dev.rookery.transfer.format.RowFormat;
 import dev.rookery.transfer.format.TableFile;
 import dev.rookery.transfer.option.DumpOptions;
 import dev.rookery.transfer.server.Column;
+import dev.rookery.transfer.server.DoubleText;
 import dev.rookery.transfer.server.RowText;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.server.Table;
@@ -259,9 +260,7 @@ public final class TableScan {
         }
         return switch (column.family()) {
             case INTEGER, DECIMAL -> new Field(name, quoted, Encoding.NUMBER, "");
-            // The text of a FLOAT has only six digits.
-            case FLOATING ->
-                new Field(name, column.dataType().equals("float") ? quoted + " + 0e0" : quoted, Encoding.NUMBER, "");
+            case FLOATING -> new Field(name, floating(column), Encoding.NUMBER, "");
             case TEMPORAL, ADDRESS -> new Field(name, quoted, Encoding.TEXT, "");
             case BYTES, PACKED -> new Field(name, quoted, Encoding.BASE64, "FROM_BASE64");
             case JSON ->
@@ -277,6 +276,15 @@ public final class TableScan {
                                 .formatted(table.id().quoted(), quoted, column.dataType()),
                         "Leave the table out with excludeTables.");
         };
+    }
+
+    /** The text of a FLOAT has only six digits, and that of its zero no sign. */
+    private static String floating(Column column) {
+        if (column.dataType().equals("double")) {
+            return column.quoted();
+        }
+        return (column.isPlainFloating() ? "IF(%1$s = 0 AND ATAN2(%1$s, -1) < 0, %2$s, %1$s + 0e0)" : "%1$s + 0e0")
+                .formatted(column.quoted(), DoubleText.NEGATIVE_FLOAT_ZERO);
     }
 
     /** Text that the dump's character set might not hold travels as its stored bytes. */

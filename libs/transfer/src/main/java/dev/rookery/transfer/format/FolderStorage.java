@@ -194,9 +194,12 @@ public final class FolderStorage implements FileStore {
         return folder.toString();
     }
 
+    /** The accounts come with the hashes of their passwords. */
     private OutputStream newFile(String name) throws IOException {
         return Channels.newOutputStream(Files.newByteChannel(
-                file(name), Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), mode("rw-r-----")));
+                file(name),
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                mode(name.startsWith(FileNames.USERS) ? "rw-------" : "rw-r-----")));
     }
 
     private static void force(Path path) {

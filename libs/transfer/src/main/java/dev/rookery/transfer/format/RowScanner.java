@@ -7,6 +7,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * is always escaped or enclosed where it is data.
  */
 public final class RowScanner {
+    /** Longer than any number or time. */
+    private static final int MOST_WATCHED_BYTES = 400;
+
+    /** Is lent the text of each watched field that is short and has no escape, less its enclosure. */
+    public interface Watcher {
+        void field(int position, byte[] text, int length);
+    }
+
     private final int fieldStart;
     private final int fieldEndLength;
     private final int lineStart;
@@ -15,18 +23,25 @@ public final class RowScanner {
     private final int escape;
     private final boolean[] stops = new boolean[256];
     private final boolean[] watched;
+    private final Watcher watcher;
+    private final byte[] fieldText = new byte[MOST_WATCHED_BYTES];
     private boolean enclosed;
+    private boolean opened;
     private int bytesToPass;
     private boolean endingRow;
     private int field;
-    private long fieldBytes;
-    private boolean fieldIsEnclosed;
-    private long rows;
-    private long blanks;
+    /** Past the most if the field is not for the watcher. */
+    private int fieldBytes;
 
-    /** @param watched the fields in which to count empty values */
-    public RowScanner(RowFormat format, boolean[] watched) {
+    private long rows;
+
+    public RowScanner(RowFormat format) {
+        this(format, new boolean[0], (position, text, length) -> {});
+    }
+
+    public RowScanner(RowFormat format, boolean[] watched, Watcher watcher) {
         this.watched = watched.clone();
+        this.watcher = watcher;
         fieldStart = RowFormat.firstByte(format.fieldsTerminatedBy());
         fieldEndLength = format.fieldsTerminatedBy().getBytes(UTF_8).length;
         lineStart = RowFormat.firstByte(format.linesTerminatedBy());
@@ -56,7 +71,7 @@ public final class RowScanner {
             while (at < to && !stops[bytes[at] & 0xFF]) {
                 at++;
             }
-            fieldBytes += at - start;
+            keep(bytes, start, at - start);
             if (at == to) {
                 return -1;
             }
@@ -68,27 +83,33 @@ public final class RowScanner {
         return rows;
     }
 
-    public long blanks() {
-        return blanks;
+    private void keep(byte[] bytes, int offset, int length) {
+        if (field < watched.length && watched[field] && length <= MOST_WATCHED_BYTES - fieldBytes) {
+            System.arraycopy(bytes, offset, fieldText, fieldBytes, length);
+            fieldBytes += length;
+        } else {
+            fieldBytes = MOST_WATCHED_BYTES + 1;
+        }
     }
 
     private void meet(byte mark) {
         if (mark == enclosure) {
-            fieldIsEnclosed |= fieldBytes == 0;
             enclosed = !enclosed;
-            fieldBytes++;
+            // A doubled enclosure stands for one.
+            fieldBytes = enclosed && opened ? MOST_WATCHED_BYTES + 1 : fieldBytes;
+            opened = true;
         } else if (mark == escape || enclosed) {
             bytesToPass = mark == escape ? 1 : 0;
-            fieldBytes++;
+            fieldBytes = MOST_WATCHED_BYTES + 1;
         } else {
-            if (fieldBytes == (fieldIsEnclosed ? 2 : 0) && field < watched.length && watched[field]) {
-                blanks++;
+            if (fieldBytes <= MOST_WATCHED_BYTES) {
+                watcher.field(field, fieldText, fieldBytes);
             }
             endingRow = mark == lineStart;
             bytesToPass = (endingRow ? lineEndLength : fieldEndLength) - 1;
             field = endingRow ? 0 : field + 1;
             fieldBytes = 0;
-            fieldIsEnclosed = false;
+            opened = false;
         }
     }
 }

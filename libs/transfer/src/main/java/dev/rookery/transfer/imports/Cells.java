@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.transfer.format.Sheets;
 import dev.rookery.transfer.option.ImportOptions;
+import dev.rookery.transfer.server.BadValue;
+import dev.rookery.transfer.server.Coercions;
 import dev.rookery.transfer.server.Column;
 import java.math.BigInteger;
 import java.nio.charset.Charset;

@@ -1,5 +1,6 @@
 package dev.rookery.transfer.imports;
 
+import dev.rookery.transfer.server.BadValue;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;

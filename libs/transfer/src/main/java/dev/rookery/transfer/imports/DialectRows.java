@@ -6,6 +6,8 @@ import dev.rookery.contracts.RookeryException;
 import dev.rookery.transfer.format.DataSink;
 import dev.rookery.transfer.format.RowFormat;
 import dev.rookery.transfer.option.ImportOptions;
+import dev.rookery.transfer.server.BadValue;
+import dev.rookery.transfer.server.Coercions;
 import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.sql.Names;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.rookery.transfer.imports;
 
+import dev.rookery.transfer.server.BadValue;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -2,6 +2,7 @@ package dev.rookery.transfer.imports;
 
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.transfer.option.ImportOptions;
+import dev.rookery.transfer.server.BadValue;
 import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.sql.Names;
 import java.io.StringReader;

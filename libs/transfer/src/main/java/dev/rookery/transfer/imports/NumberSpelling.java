@@ -1,5 +1,6 @@
 package dev.rookery.transfer.imports;
 
+import dev.rookery.transfer.server.BadValue;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.function.Function;

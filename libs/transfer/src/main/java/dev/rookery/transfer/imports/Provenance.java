@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.transfer.format.Sheets;
 import dev.rookery.transfer.option.ImportOptions;
+import dev.rookery.transfer.server.BadValue;
 import dev.rookery.transfer.server.Column;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,6 +11,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.transfer.server.BadValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

@@ -6,6 +6,7 @@ import dev.rookery.transfer.format.DataSink;
 import dev.rookery.transfer.format.RowEncoder;
 import dev.rookery.transfer.format.RowFormat;
 import dev.rookery.transfer.option.ImportOptions;
+import dev.rookery.transfer.server.BadValue;
 import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.sql.Names;
 import java.io.BufferedReader;

@@ -3,6 +3,7 @@ package dev.rookery.transfer.imports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.transfer.server.BadValue;
 import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.server.Errors;
 import java.io.ByteArrayOutputStream;

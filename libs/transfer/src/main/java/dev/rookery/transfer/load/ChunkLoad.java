@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One try at loading a chunk, in one transaction or several. None is committed if the server changed a value in it. */
 final class ChunkLoad implements DataSink {
+    static final String MAKE_IT_FIT =
+            "Make the target's table fit the data, or replace it with dropExistingObjects, then start the task again.";
+
     /** Notes about the statement, not its data: unsafe for a statement-based log, or deprecated. */
     private static final Set<String> HARMLESS = Set.of("1592", "1287", "1681");
 
@@ -47,7 +50,7 @@ final class ChunkLoad implements DataSink {
     private final Plan plan;
     private final Consumer<Totals> onPartCommitted;
     private final @Nullable RowScanner scanner;
-    private final @Nullable RowScanner blankCounter;
+    private final ValueWatch watch;
     private final DataSink toServer;
     private final @Nullable RowBatcher batcher;
     private boolean begun;
@@ -59,7 +62,6 @@ final class ChunkLoad implements DataSink {
     private long longestRow;
     private long rows;
     private long committedRows;
-    private long blanks;
 
     ChunkLoad(Session session, LoadStatement statement, Plan plan, Consumer<Totals> onPartCommitted) {
         this.session = session;
@@ -73,8 +75,8 @@ final class ChunkLoad implements DataSink {
                 ? null
                 : new RowBatcher(insert.fields(), batch -> insert(insert.sql(), batch), this::stream);
         // With REPLACE, the server's count of affected rows is not the number read.
-        scanner = plan.exactCuts() || plan.replace() ? statement.scanner() : null;
-        blankCounter = statement.blankable().contains(true) ? statement.scanner() : null;
+        scanner = plan.exactCuts() || plan.replace() ? new RowScanner(statement.format()) : null;
+        watch = new ValueWatch(statement.format(), statement.watched());
     }
 
     @Override
@@ -146,10 +148,8 @@ final class ChunkLoad implements DataSink {
             if (upload == null) {
                 upload = session.upload(statement.sql(plan.replace()));
             }
+            watch.write(bytes, offset, length);
             toServer.write(bytes, offset, length);
-            for (int at = offset; blankCounter != null && at >= 0; ) {
-                at = blankCounter.nextRowEnd(bytes, at, offset + length);
-            }
         }
     }
 
@@ -204,11 +204,10 @@ final class ChunkLoad implements DataSink {
         Session.Upload ending = upload;
         upload = null;
         Reply reply = ending.finish();
-        long expectedWarnings = blankCounter == null ? 0 : blankCounter.blanks() - blanks;
+        long expectedWarnings = watch.takeBlanks();
         if (reply.warningCount() > 0) {
             checkWarnings(expectedWarnings);
         }
-        blanks += expectedWarnings;
         rows = scanner != null && plan.replace() ? scanner.rows() : rows + reply.affectedRows();
     }
 
@@ -233,8 +232,7 @@ final class ChunkLoad implements DataSink {
                         case OVER_PACKET -> "Raise max_allowed_packet on the target, then start the task again.";
                         case DUPLICATE ->
                             "To replace the target's rows that have equal keys, set ignoreExistingObjects.";
-                        default ->
-                            "Make the target's table fit the data, or replace it with dropExistingObjects, then start the task again.";
+                        default -> MAKE_IT_FIT;
                     });
         }
     }

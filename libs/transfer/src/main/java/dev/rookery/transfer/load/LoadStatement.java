@@ -6,8 +6,8 @@ import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.mariadb.wire.RowBatch;
 import dev.rookery.transfer.format.RowFormat;
-import dev.rookery.transfer.format.RowScanner;
 import dev.rookery.transfer.format.TableFile;
+import dev.rookery.transfer.server.Coercions;
 import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.server.ServerVersion;
 import dev.rookery.transfer.server.Table;
@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The LOAD DATA for one table.
  *
- * @param blankable for each field, whether its column is an ENUM without an empty member. Such a column can still hold
- *     the empty value, and the server warns of each that it stores
  * @param blobs for each field, whether a {@link BlobDecoder} must decode it on the way
  * @param insert does the same for rows that a {@link RowBatcher} has split; null if only the server can read them
  */
@@ -33,7 +31,7 @@ record LoadStatement(
         String target,
         String rest,
         RowFormat format,
-        List<Boolean> blankable,
+        List<ValueWatch.Field> watched,
         List<Boolean> blobs,
         @Nullable Insert insert) {
     record Insert(String sql, List<RowBatcher.Field> fields) {}
@@ -41,11 +39,13 @@ record LoadStatement(
     private static final Set<Column.Family> AS_DIGITS =
             EnumSet.of(Column.Family.INTEGER, Column.Family.DECIMAL, Column.Family.FLOATING, Column.Family.TEMPORAL);
 
-    static LoadStatement of(DumpedTable dumped, Table table, String charset, boolean history, ServerVersion version) {
+    /** @param foreign the table was not made from the dump, so its columns may be narrower */
+    static LoadStatement of(
+            DumpedTable dumped, Table table, boolean foreign, String charset, boolean history, ServerVersion version) {
         TableFile.Layout layout = dumped.file().options();
         List<String> fields = new ArrayList<>();
         List<String> assignments = new ArrayList<>();
-        List<Boolean> blankable = new ArrayList<>();
+        List<ValueWatch.Field> watched = new ArrayList<>();
         List<Boolean> blobs = new ArrayList<>();
         List<Column> columns = layout.columns().stream()
                 .map(name -> table.column(name)
@@ -78,9 +78,11 @@ record LoadStatement(
                 assignments.add(column.quoted() + " = "
                         + (isFunction(decoding) ? decoding + "(" + variable + ")" : "(" + decoding + ")"));
             }
-            blankable.add(column.dataType().equals("enum")
+            boolean blankable = column.dataType().equals("enum")
                     && Tokens.of(column.columnType()).group(1).stream()
-                            .noneMatch(member -> member.name(0).isEmpty()));
+                            .noneMatch(member -> member.name(0).isEmpty());
+            watched.add(new ValueWatch.Field(
+                    column, blankable, foreign && decoding.isEmpty() ? Coercions.ofStored(column) : null));
         }
         if (history) {
             TableFile.History period = requireNonNull(dumped.file().history());
@@ -109,13 +111,14 @@ record LoadStatement(
                                 String.join(",", fields),
                                 assignments.isEmpty() ? "" : " SET " + String.join(",", assignments)),
                 layout.format(),
-                blankable,
+                watched,
                 blobs,
-                splittable ? insert(table, columns, decodings, blankable) : null);
+                splittable ? insert(table, columns, decodings, watched) : null);
     }
 
     /** IGNORE turns errors into warnings, as LOCAL does. */
-    private static Insert insert(Table table, List<Column> columns, List<String> decodings, List<Boolean> blankable) {
+    private static Insert insert(
+            Table table, List<Column> columns, List<String> decodings, List<ValueWatch.Field> watched) {
         return new Insert(
                 "INSERT IGNORE INTO %s (%s) VALUES (%s)"
                         .formatted(
@@ -127,7 +130,7 @@ record LoadStatement(
                         .mapToObj(i -> new RowBatcher.Field(
                                 typeInBatch(columns.get(i), decodings.get(i)),
                                 !decodings.get(i).isEmpty(),
-                                blankable.get(i)))
+                                watched.get(i).blankable()))
                         .toList());
     }
 
@@ -143,14 +146,6 @@ record LoadStatement(
 
     String sql(boolean replace) {
         return "LOAD DATA LOCAL INFILE 'rookery' " + (replace ? "REPLACE " : "") + "INTO TABLE " + target + " " + rest;
-    }
-
-    RowScanner scanner() {
-        boolean[] watched = new boolean[blankable.size()];
-        for (int i = 0; i < watched.length; i++) {
-            watched[i] = blankable.get(i);
-        }
-        return new RowScanner(format, watched);
     }
 
     private static boolean needsNoConversion(Column column, String decoding) {

@@ -20,7 +20,7 @@ final class RowBatcher implements DataSink {
     private static final int USUAL_TEXT = 256 << 10;
     private static final int UNUSUAL = -1;
 
-    /** @param blankable see {@link LoadStatement#blankable} */
+    /** @param blankable see {@link ValueWatch.Field} */
     record Field(RowBatch.Type type, boolean base64, boolean blankable) {}
 
     private final Field[] fields;

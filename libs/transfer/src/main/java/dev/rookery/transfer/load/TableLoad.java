@@ -79,7 +79,7 @@ final class TableLoad {
                         dumped.file().options().defaultCharacterSet(),
                         context.manifest().defaultCharacterSet())
                 : context.options().characterSet();
-        statement = LoadStatement.of(dumped, table, charset, history, session.version());
+        statement = LoadStatement.of(dumped, table, !isNew, charset, history, session.version());
         boolean overlaps = session.version().mariaDb()
                 && !table.uniqueKeys().isEmpty()
                 && Indexes.shown(session, table.id()).elements().stream()

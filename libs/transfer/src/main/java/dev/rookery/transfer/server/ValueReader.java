@@ -1,5 +1,7 @@
 package dev.rookery.transfer.server;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.rookery.engines.mariadb.wire.ColumnDefinition;
 import dev.rookery.engines.mariadb.wire.RawResults;
 import dev.rookery.transfer.format.RowEncoder;
@@ -204,7 +206,7 @@ public abstract class ValueReader implements RawResults.Streamed {
     }
 
     private void real(int column, double value) {
-        byte[] text = DoubleText.of(value);
+        byte[] text = DoubleText.of(value).getBytes(ISO_8859_1);
         startValue(column);
         piece(column, text, 0, text.length);
         endValue(column);

@@ -7,6 +7,7 @@ import dev.rookery.transfer.sql.Account;
 import dev.rookery.transfer.sql.Names;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -62,7 +63,11 @@ class RowTextTest {
         }
 
         byte[] bytes = text.toByteArray();
-        RowScanner scanner = new RowScanner(format, new boolean[] {true, true});
+        List<byte[]> watched = new ArrayList<>();
+        RowScanner scanner = new RowScanner(
+                format,
+                new boolean[] {false, true},
+                (field, plain, length) -> watched.add(Arrays.copyOf(plain, length)));
         List<Integer> found = new ArrayList<>();
         for (int from = 0; from < bytes.length; from += step) {
             int to = Math.min(bytes.length, from + step);
@@ -71,7 +76,8 @@ class RowTextTest {
             }
         }
         assertThat(found).isEqualTo(written);
-        assertThat(scanner.blanks())
+        assertThat(watched).allSatisfy(value -> assertThat(values).contains(value));
+        assertThat(watched.stream().filter(value -> value.length == 0).count())
                 .isEqualTo(values.stream().filter(value -> value.length == 0).count());
     }
 

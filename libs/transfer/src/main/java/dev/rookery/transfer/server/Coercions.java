@@ -1,10 +1,11 @@
-package dev.rookery.transfer.imports;
+package dev.rookery.transfer.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.rookery.transfer.server.Column;
 import dev.rookery.transfer.sql.Tokens;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,18 +13,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the values that the server changes without a warning. It warns of all others itself. */
-final class Coercions {
+public final class Coercions {
     private static final Pattern SCALE = Pattern.compile("\\w+\\((?:\\d+,)?(\\d+)\\).*");
 
     /** Throws {@link BadValue}. The value is not NULL. */
-    interface Check {
+    public interface Check {
         void check(byte[] text, int from, int to);
     }
 
     private Coercions() {}
 
     /** Null if no value of the column needs a look. */
-    static @Nullable Check of(Column column) {
+    public static @Nullable Check of(Column column) {
         Matcher size = SCALE.matcher(column.columnType());
         int scale = size.matches() ? Integer.parseInt(size.group(1)) : 0;
         if (column.family() == Column.Family.INTEGER) {
@@ -47,7 +48,17 @@ final class Coercions {
         };
     }
 
-    static Set<String> members(Column column) {
+    /** As {@link #of}, for values that were stored elsewhere: those must not lose digits to a FLOAT or DOUBLE either. */
+    public static @Nullable Check ofStored(Column column) {
+        if (column.family() != Column.Family.FLOATING) {
+            return of(column);
+        }
+        Matcher size = SCALE.matcher(column.columnType());
+        Integer scale = size.matches() ? Integer.valueOf(size.group(1)) : null;
+        return (text, from, to) -> checkDigits(column, scale, string(text, from, to));
+    }
+
+    public static Set<String> members(Column column) {
         return Tokens.of(column.columnType()).group(1).stream()
                 .map(member -> member.name(0))
                 .collect(Collectors.toSet());
@@ -70,6 +81,31 @@ final class Coercions {
         }
         if (rounded) {
             throw new BadValue(value, "would be rounded to fit " + column.columnType());
+        }
+    }
+
+    private static void checkDigits(Column column, @Nullable Integer scale, String value) {
+        try {
+            double parsed = Double.parseDouble(value);
+            double rounded = scale == null
+                    ? parsed
+                    : BigDecimal.valueOf(parsed)
+                            .setScale(scale, RoundingMode.HALF_EVEN)
+                            .doubleValue();
+            double stored = column.dataType().equals("float") ? (float) rounded : rounded;
+            if (DoubleText.of(stored).equals(value) || value.equals(DoubleText.NEGATIVE_FLOAT_ZERO)) {
+                return;
+            }
+            BigDecimal meant = new BigDecimal(value).stripTrailingZeros();
+            if (BigDecimal.valueOf(stored).compareTo(meant) != 0
+                    && new BigDecimal(stored)
+                                    .round(new MathContext(meant.precision()))
+                                    .compareTo(meant)
+                            != 0) {
+                throw new BadValue(value, "has more digits than " + column.columnType() + " keeps");
+            }
+        } catch (NumberFormatException noNumberOrOutOfRange) {
+            // The server warns of both.
         }
     }
 

@@ -1,23 +1,23 @@
-package dev.rookery.transfer.imports;
+package dev.rookery.transfer.server;
 
 /** A value that cannot be stored as it is meant. Whoever catches it knows the line and the column. */
-final class BadValue extends RuntimeException {
-    static final String CORRECT = "Correct the file or the table, then run the import again.";
+public final class BadValue extends RuntimeException {
+    public static final String CORRECT = "Correct the file or the table, then run the import again.";
     private static final int MOST_SHOWN = 60;
 
     private final String advice;
 
     /** @param problem follows the value */
-    BadValue(String value, String problem, String advice) {
+    public BadValue(String value, String problem, String advice) {
         super(shown(value) + " " + problem, null, false, false);
         this.advice = advice;
     }
 
-    BadValue(String value, String problem) {
+    public BadValue(String value, String problem) {
         this(value, problem, CORRECT);
     }
 
-    static String shown(String value) {
+    public static String shown(String value) {
         String start = value.codePoints()
                 .limit(MOST_SHOWN)
                 .map(c -> Character.getType(c) == Character.SURROGATE ? 0xFFFD : c)
@@ -27,11 +27,11 @@ final class BadValue extends RuntimeException {
                 + (start.length() < value.length() ? "…\"" : "\"");
     }
 
-    String problem() {
+    public String problem() {
         return String.valueOf(getMessage());
     }
 
-    String advice() {
+    public String advice() {
         return advice;
     }
 }
