@@ -13,7 +13,6 @@ import dev.rookery.transfer.exports.ExportedColumns.Field;
 import dev.rookery.transfer.format.DataSink;
 import dev.rookery.transfer.format.DumpJson;
 import dev.rookery.transfer.format.FileStore;
-import dev.rookery.transfer.format.FolderStorage;
 import dev.rookery.transfer.option.ExportOptions;
 import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.NamedTable;
@@ -33,8 +32,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the rows of one table or view into one file, from one query. The file appears whole or not at all. */
 public final class Exporter {
-    private static final String DRAFT_PREFIX = ".rookery-";
-
     private final FileStore store;
     private final String fileName;
     private final ExportOptions options;
@@ -116,7 +113,7 @@ public final class Exporter {
             }
             attempt.cancellation().throwIfCancelled();
             // Before the name and the summary vouch for the bytes.
-            store.sync(List.of(DRAFT_PREFIX + attempt.id() + FolderStorage.DRAFT_SUFFIX));
+            file.sync();
             Summary summary = Summary.ofExport(totals, importOptions(source, fields));
             summary.save(attempt.stateFolder());
             file.publish(options.overwrite());

@@ -10,6 +10,9 @@ public interface FileStore extends Storage, AutoCloseable {
     interface Staged extends Closeable {
         OutputStream output();
 
+        /** Makes the closed output outlast a loss of power. */
+        default void sync() {}
+
         /**
          * Follows the close of the output.
          *

@@ -146,6 +146,11 @@ public final class FolderStorage implements FileStore {
             }
 
             @Override
+            public void sync() {
+                force(draft);
+            }
+
+            @Override
             public void publish(boolean overwrite) throws IOException {
                 if (!overwrite) {
                     Files.move(draft, file(name));
