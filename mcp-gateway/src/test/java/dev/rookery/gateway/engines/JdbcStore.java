@@ -20,8 +20,7 @@ abstract class JdbcStore extends SqlStore {
 
     @Override
     List<String> column(String sql) {
-        try (Connection connection =
-                        DriverManager.getConnection(jdbcUrl(), TestingServer.USER, TestingServer.PASSWORD);
+        try (Connection connection = connect();
                 Statement statement = connection.createStatement()) {
             List<String> values = new ArrayList<>();
             if (statement.execute(sql)) {
@@ -35,5 +34,9 @@ abstract class JdbcStore extends SqlStore {
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    Connection connect() throws SQLException {
+        return DriverManager.getConnection(jdbcUrl(), TestingServer.USER, TestingServer.PASSWORD);
     }
 }

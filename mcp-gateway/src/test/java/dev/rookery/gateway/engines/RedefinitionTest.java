@@ -1,10 +1,16 @@
 package dev.rookery.gateway.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.rookery.testing.TestingServer;
 import dev.rookery.testing.ToolReply;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +67,51 @@ class RedefinitionTest {
                     postgresNames(story);
                 }
             }
+        }
+    }
+
+    /** The check passes at once, and the statement then waits until the view is another. */
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL", "POSTGRESQL"})
+    void aStatementThatWaitsForTheChangeShowsNothingOfIt(Engine engine) throws Exception {
+        String read = "SELECT v FROM beneath";
+        for (String way : List.of("a small read", "a session that writes")) {
+            for (String sql : List.of(read, "SELECT CAST(v AS DECIMAL) FROM beneath", "INSERT INTO copied " + read)) {
+                if (sql.startsWith("INSERT") && way.endsWith("read")) {
+                    continue;
+                }
+                try (Story story = new Story(engine, way)) {
+                    story.others("CREATE TABLE copied (v VARCHAR(80))");
+                    replaceBeneath(story, "city");
+                    story.shows(read, "Oslo");
+
+                    MaskedGateway.assertNothingPlanted(whileRedefined(story, sql), sql);
+
+                    assertThat(engine.sql().column("SELECT v FROM copied")).isEmpty();
+                    story.shows(read, MASKED);
+                    story.others("DROP VIEW beneath", "DROP TABLE copied");
+                }
+            }
+        }
+    }
+
+    private static String whileRedefined(Story story, String sql) throws Exception {
+        boolean postgres = story.engine == Engine.POSTGRESQL;
+        String waiting = postgres
+                ? "SELECT pid FROM pg_locks WHERE NOT granted"
+                : "SELECT id FROM information_schema.processlist WHERE state LIKE '%metadata lock'";
+        try (ExecutorService threads = Executors.newCachedThreadPool();
+                Connection reader = ((JdbcStore) story.engine.sql()).connect();
+                Statement holding = reader.createStatement()) {
+            reader.setAutoCommit(false);
+            holding.execute("SELECT * FROM beneath");
+            Future<?> change = threads.submit(() -> replaceBeneath(story, "email"));
+            await().until(() -> story.engine.sql().column(waiting).size() == 1);
+            Future<String> reply = threads.submit(() -> story.caller.apply(sql).text());
+            await().until(() -> story.engine.sql().column(waiting).size() == 2);
+            reader.commit();
+            change.get();
+            return reply.get();
         }
     }
 

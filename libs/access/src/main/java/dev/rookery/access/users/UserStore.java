@@ -2,17 +2,14 @@ package dev.rookery.access.users;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.access.Disk;
 import dev.rookery.access.Home;
 import dev.rookery.access.WatchedFile;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -66,7 +63,7 @@ public final class UserStore {
     /** The passwords go first, so that a failure half-way leaves none without an owner. */
     public void remove(UUID id) {
         edit(users -> {
-            deleteTree(home.ofUser(id).ownFolder());
+            Disk.delete(home.ofUser(id).ownFolder());
             users.remove(id.toString());
         });
     }
@@ -159,19 +156,6 @@ public final class UserStore {
 
     private static String now() {
         return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-    }
-
-    private static void deleteTree(Path folder) {
-        if (Files.notExists(folder)) {
-            return;
-        }
-        try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        } catch (IOException e) {
-            throw RookeryException.io("delete", folder, e);
-        }
     }
 
     private void change(UUID id, Consumer<ObjectNode> change) {

@@ -29,6 +29,9 @@ public interface Definitions {
         throw new IllegalStateException("This catalogue gives no stamps");
     }
 
+    /** Waits as a statement on these relations would: for DDL of other sessions that holds them, or is queued for them. */
+    default void awaitDdl(Set<Stamp> stamps) {}
+
     /** Whether a function of this name can be given a whole row, and tells more of it than that it is there. */
     default boolean takesRow(String function) {
         return false;

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks with SHOW, which unlike information_schema sees temporary tables, and is several times faster. */
 final class MariaDbDefinitions implements Definitions {
+    private static final String SHOW = "SHOW CREATE TABLE ";
     private static final int MOST_REMEMBERED = 1_000;
     private static final Set<Integer> BROKEN_VIEW = Set.of(1345, 1356, 1449);
     private static final Pattern BORROWING_ENGINE =
@@ -48,7 +49,7 @@ final class MariaDbDefinitions implements Definitions {
             return Stamped.once(Optional.empty());
         }
         String quoted = session.quote(schema) + "." + session.quote(name.getLast());
-        String question = "SHOW CREATE TABLE " + quoted;
+        String question = SHOW + quoted;
         List<TextRow> created = unlessDenied(question);
         String ddl = ddl(created);
         Remembered known = remembered.get(full);
@@ -84,6 +85,14 @@ final class MariaDbDefinitions implements Definitions {
     @Override
     public List<Probe> probes(Set<Stamp> stamps) {
         return Stamp.Asked.probes(stamps, MariaDbDefinitions::ddl);
+    }
+
+    /** SHOW goes ahead of DDL that is queued for a lock. */
+    @Override
+    public void awaitDdl(Set<Stamp> stamps) {
+        for (Stamp stamp : stamps) {
+            unlessDenied("SELECT 1 FROM " + ((Stamp.Asked) stamp).query().substring(SHOW.length()) + " LIMIT 0");
+        }
     }
 
     /** MySQL shows a trigger only to those who may change it. */

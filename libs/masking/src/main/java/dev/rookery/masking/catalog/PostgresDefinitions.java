@@ -90,6 +90,19 @@ final class PostgresDefinitions implements Definitions {
         return List.of(stamps.probe(held));
     }
 
+    /** The function takes a reader's lock, and needs no privilege, whose lack would abort the transaction. */
+    @Override
+    public void awaitDdl(Set<Stamp> held) {
+        String sizes = held.stream()
+                .map(stamp -> ((PostgresStamps.Check) stamp).oid())
+                .filter(oid -> !oid.isEmpty())
+                .map(oid -> "pg_catalog.pg_relation_size('" + oid + "')")
+                .collect(Collectors.joining(","));
+        if (!sizes.isEmpty()) {
+            TextRow.query(session, "SELECT " + sizes);
+        }
+    }
+
     @Override
     public void forget() {
         stamps.forget();

@@ -45,7 +45,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
 
     @Override
     public Outcome execute(SqlStatement statement, ResultSink results) {
-        interrupted = false;
+        begin(statement);
         return run(
                 statement,
                 results,
@@ -56,7 +56,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
 
     @Override
     public Outcome explain(SqlStatement statement, boolean analyze, ResultSink results) {
-        interrupted = false;
+        begin(statement);
         Sender sender = (premises, sink) -> Probe.allPass(premises.probes(), clear)
                 ? Optional.of(clear.explain(statement, analyze, sink))
                 : Optional.empty();
@@ -120,12 +120,20 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
         Optional<Outcome> sendIf(Premises premises, ResultSink sink);
     }
 
+    private void begin(SqlStatement statement) {
+        interrupted = false;
+        if (writable) {
+            verdicts.awaitDdl(statement);
+        }
+    }
+
     private Outcome run(
             SqlStatement statement,
             ResultSink results,
             UnaryOperator<Verdict> adjust,
             Sender sender,
             boolean firstTry) {
+        long start = System.nanoTime();
         Verdicts.Proviso proviso = verdicts.on(statement);
         Verdict verdict = adjust.apply(proviso.verdict());
         requireNotInterrupted();
@@ -138,6 +146,8 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
             if (writable) {
                 // A failure can roll back the session's own DDL.
                 verdicts.forget();
+            } else if (e.code() == ErrorCode.STATEMENT_FAILED && verdict.touched() == null) {
+                requireNotOvertaken(statement, proviso, start);
             }
             throw verdict.touched() == null || isBeforeReading(e, verdict)
                     ? e
@@ -146,6 +156,9 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
             verdicts.ran(verdict);
         }
         if (outcome.isPresent() && !masked.dropped()) {
+            if (!writable || statement.shape().isPlainQuery()) {
+                requireNotOvertaken(statement, proviso, start);
+            }
             return shown(outcome.get(), verdict, masked);
         }
         // A read may have run on definitions that were not followed.
@@ -157,6 +170,15 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
         requireNotInterrupted();
         // With all forgotten, the next verdict needs no probes.
         return run(statement, results, adjust, sender, outcome.isEmpty());
+    }
+
+    private void requireNotOvertaken(SqlStatement statement, Verdicts.Proviso proviso, long start) {
+        if (verdicts.wasOvertaken(statement, proviso, System.nanoTime() - start)) {
+            throw new RookeryException(
+                    ErrorCode.CONFLICT,
+                    "A table or view was redefined while the statement ran, so its result is withheld.",
+                    "Run it again.");
+        }
     }
 
     private void requireNotInterrupted() {

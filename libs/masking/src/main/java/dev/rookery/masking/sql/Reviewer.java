@@ -277,6 +277,11 @@ final class Reviewer {
         if (words.names(0, words.size()).stream().anyMatch("writable_schema"::equalsIgnoreCase)) {
             throw Refusals.of("that pragma would let a protected column be renamed", "Leave it out.");
         }
+        if (words.has("=", "(")
+                && words.is(0, "PRAGMA")
+                && words.names(0, words.size()).stream().anyMatch("schema_version"::equalsIgnoreCase)) {
+            throw Refusals.of("that pragma would let new rows be read by old column names", "Leave it out.");
+        }
         mentions.requireNoReads(words.is(0, "PRAGMA") ? words.size() : 2);
         mentions.variableInDoubt().ifPresent(variable -> {
             throw Refusals.spelling("the condition", variable);

@@ -13,6 +13,8 @@ import dev.rookery.masking.catalog.Definitions;
 import dev.rookery.masking.catalog.Stamp;
 import dev.rookery.masking.lineage.Tables;
 import dev.rookery.masking.parse.Words;
+import dev.rookery.masking.value.Refusals;
+import dev.rookery.sql.Dialect;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +25,15 @@ import java.util.stream.IntStream;
 /** One session's verdicts. One that rests on what was read earlier comes with the probes that tell if that still holds. */
 final class Verdicts {
     private static final int MOST_REMEMBERED = 256;
+    private static final long MOMENT_NANOS = 1_000_000;
     private static final Set<String> DDL =
             Set.of("CREATE", "ALTER", "DROP", "TRUNCATE", "COMMENT", "REINDEX", "REFRESH");
 
     /** The verdict stands only if the probes pass. */
-    record Proviso(Verdict verdict, Premises premises) {
+    record Proviso(Verdict verdict, Set<Stamp> stamps, Premises premises) {
         /** @param complete every name in the statement was followed, and has a stamp */
-        Proviso(Verdict verdict, List<Probe> probes, boolean complete) {
-            this(verdict, new Premises(probes, complete && !probes.isEmpty() && !verdict.runsUnseenCode()));
+        Proviso(Verdict verdict, Set<Stamp> stamps, List<Probe> probes, boolean complete) {
+            this(verdict, stamps, new Premises(probes, complete && !probes.isEmpty() && !verdict.runsUnseenCode()));
         }
     }
 
@@ -40,6 +43,8 @@ final class Verdicts {
     private final Definitions definitions;
     private final Reviewer reviewer;
     private final Map<StatementKey, Remembered> remembered = new HashMap<>();
+    /** What a check takes. It rises slowly, since one may itself have waited. */
+    private long checkNanos;
 
     Verdicts(SqlSession session, MaskRules rules, boolean writable) {
         this.session = session;
@@ -54,8 +59,9 @@ final class Verdicts {
         Optional<StatementKey> key = StatementKey.of(statement.sql(), session.syntax());
         Remembered known = key.map(remembered::get).orElse(null);
         if (known != null) {
-            return new Proviso(known.verdict(), probes(known.stamps()), true);
+            return new Proviso(known.verdict(), known.stamps(), probes(known.stamps()), true);
         }
+        Commands.refuseCountsBesideTables(statement, session.syntax());
         Verdict verdict = review(statement);
         Tables.Grounds grounds = reviewer.grounds();
         boolean ddl = isDdl(statement);
@@ -73,7 +79,45 @@ final class Verdicts {
             }
             remembered.put(key.get(), new Remembered(verdict, grounds.stamps()));
         }
-        return new Proviso(verdict, grounds.recalled() ? probes(grounds.stamps()) : List.of(), complete);
+        return new Proviso(
+                verdict,
+                Set.copyOf(grounds.stamps()),
+                grounds.recalled() ? probes(grounds.stamps()) : List.of(),
+                complete);
+    }
+
+    /** A statement that waited for another's DDL would run on a definition that was not followed, so this waits first. */
+    void awaitDdl(SqlStatement statement) {
+        Dialect dialect = session.syntax().dialect();
+        if (!Reviewer.isData(statement) || !(dialect.isMySqlFamily() || dialect == Dialect.POSTGRESQL)) {
+            return;
+        }
+        Set<Stamp> stamps = on(statement).stamps();
+        boolean readsNothing =
+                stamps.size() == 1 && statement.shape().firstWord().equals("INSERT");
+        try {
+            definitions.awaitDdl(readsNothing ? Set.of() : stamps);
+        } catch (RookeryException e) {
+            throw Refusals.withheld(e, "the statement's tables could not be checked");
+        }
+    }
+
+    /**
+     * Whether a read that has just ended ran on definitions that give another verdict. Only one that was slow can have
+     * waited for DDL, and to ask after it adds little to its time.
+     */
+    boolean wasOvertaken(SqlStatement statement, Proviso proviso, long elapsedNanos) {
+        if (proviso.stamps().isEmpty() || elapsedNanos < MOMENT_NANOS + 4 * checkNanos) {
+            return false;
+        }
+        long start = System.nanoTime();
+        if (Probe.allPass(probes(proviso.stamps()), session)) {
+            long took = System.nanoTime() - start;
+            checkNanos = Math.min(took, checkNanos + MOMENT_NANOS);
+            return false;
+        }
+        doubt();
+        return !on(statement).verdict().equals(proviso.verdict());
     }
 
     /** Comes after each statement that was sent, also if it failed. */
