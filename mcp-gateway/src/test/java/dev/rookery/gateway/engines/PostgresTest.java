@@ -28,6 +28,23 @@ class PostgresTest {
     private final Engine.Link link = Engine.POSTGRESQL.connect(false);
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "COPY %s (id) FROM stdin;\n7\n\\.\n",
+                "copy %s to STDOUT;",
+                "-- dump\n\\restrict abc\n\nDELETE FROM %s;"
+            })
+    void whatOnlyPsqlRunsIsNamedAsSuch(String script) {
+        store.create(table, 2);
+
+        assertThat(link.call("db.execute_sql_script", "sql_script", script.formatted(table))
+                        .text())
+                .contains("pg_dump --inserts");
+        assertThat(link.text("db.execute_sql", "sql", "SELECT 70 + COUNT(*) FROM " + table))
+                .contains("72");
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             true                                      | true
             0.1::float4                               | 0.1

@@ -20,6 +20,8 @@ import dev.rookery.engines.jdbc.Patience;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.StatementShape;
 import dev.rookery.sql.Syntax;
+import dev.rookery.sql.lex.Lexer;
+import dev.rookery.sql.lex.TokenType;
 import dev.rookery.tunnel.Route;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -193,7 +195,29 @@ public final class PostgresSession extends JdbcSession {
         if (statement.shape().hasSecondStatement()) {
             throw StatementFailure.secondStatement();
         }
+        if (isForPsql(statement)) {
+            throw new RookeryException(
+                    ErrorCode.UNSUPPORTED,
+                    "Backslash commands and COPY with STDIN or STDOUT are psql's own, so this statement was not sent.",
+                    "Run the script with psql, or make it with `pg_dump --inserts` and remove its backslash lines.");
+        }
         return PostgresParameters.of(statement, syntax());
+    }
+
+    private boolean isForPsql(SqlStatement statement) {
+        Lexer words = Lexer.ofStatement(statement.sql(), syntax());
+        if (words.next() != TokenType.END && statement.sql()[words.start()] == '\\') {
+            return true;
+        }
+        if (!statement.shape().firstWord().equals("COPY")) {
+            return false;
+        }
+        for (boolean direction = false; words.next() != TokenType.END; direction = words.is("FROM") || words.is("TO")) {
+            if (direction && (words.is("STDIN") || words.is("STDOUT"))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private interface Runner<T> {
