@@ -72,9 +72,12 @@ record Database(Engine engine, int port, Runnable stop) implements AutoCloseable
         stop.run();
     }
 
+    String jdbcUrl(String database) {
+        return "jdbc:%s://127.0.0.1:%d/%s?sslMode=disable".formatted(engine.scheme(), port, database);
+    }
+
     private Connection connect(String database) throws SQLException {
-        return DriverManager.getConnection(
-                "jdbc:%s://127.0.0.1:%d/%s?sslMode=disable".formatted(engine.scheme(), port, database), USER, PASSWORD);
+        return DriverManager.getConnection(jdbcUrl(database), USER, PASSWORD);
     }
 
     private void executeIn(String database, String... statements) throws SQLException {

@@ -55,7 +55,7 @@ record QueryBench(Database.Engine engine) implements Section {
                 race.time(one, true);
                 race.time(hundred, true);
                 race.time(orders("10,000 rows", 10_000, 20), true);
-                race.timePing(12_000);
+
                 race.countCharacters(hundred);
                 race.countToolBytes();
                 race.peakMemory();

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Times the same queries on several servers and on plain JDBC, in turns, so that a noisy moment hits them alike. */
 final class Race implements AutoCloseable {
     private static final int ROUNDS = 10;
+    private static final List<String> NO_FLOOR = List.of("", "");
 
     /**
      * Each row of a table that is raced on has a {@code tag} that no other has. {@code plainValues} look the same in
@@ -45,6 +46,7 @@ final class Race implements AutoCloseable {
     private final int ours;
     private final List<Contender.Session> sessions = new ArrayList<>();
     private final Connection jdbc;
+    private final Relay relay;
 
     /** The ratios are for the first two of {@code ours}. Prints the table's header. */
     Race(Database database, List<Contender> ours, List<Contender> peers) throws IOException, SQLException {
@@ -54,10 +56,11 @@ final class Race implements AutoCloseable {
             sessions.add(contender.start());
         }
         jdbc = database.connect();
+        relay = new Relay(database);
         Report.header(Stream.of(
                         Stream.of("Work"),
                         contenders.stream().map(Contender::name),
-                        Stream.of("Plain JDBC"),
+                        Stream.of("Plain JDBC", "JDBC through a pipe"),
                         ours.stream().limit(2).map(each -> "Best peer ÷ " + each.name()))
                 .flatMap(names -> names)
                 .toList());
@@ -67,6 +70,7 @@ final class Race implements AutoCloseable {
     void time(Query query, boolean warmUp) throws Exception {
         List<Samples> samples = newSamples();
         Samples floor = new Samples();
+        Samples relayed = new Samples();
         Random random = new Random(query.label().hashCode());
         for (int round = warmUp ? -ROUNDS : 0; round < ROUNDS; round++) {
             List<String> batch = Stream.generate(() -> query.sql(random))
@@ -80,6 +84,9 @@ final class Race implements AutoCloseable {
             for (String sql : batch) {
                 (round < 0 ? new Samples() : floor).time(() -> readAll(sql));
             }
+            for (String sql : batch) {
+                (round < 0 ? new Samples() : relayed).time(() -> relay.query(sql));
+            }
             for (int i = 0; i < sessions.size(); i++) {
                 for (String sql : batch) {
                     (round < 0 ? new Samples() : samples.get(i))
@@ -88,17 +95,11 @@ final class Race implements AutoCloseable {
                 check(sessions.get(i), query, last);
             }
         }
-        row(query.label(), medians(samples), Report::millis, Report.millis(floor.medianMillis()));
-    }
-
-    /** What the pipes and the protocol cost, with no database. With plain JDBC's time, it is the floor of a call. */
-    void timePing(int calls) throws IOException {
-        List<Samples> samples = newSamples();
-        for (int call = 0; call < calls; call++) {
-            int turn = call * ROUNDS * sessions.size() / calls % sessions.size();
-            samples.get(turn).add(sessions.get(turn).client().ping());
-        }
-        row("MCP's `ping`", medians(samples), Report::millis, "");
+        row(
+                query.label(),
+                medians(samples),
+                Report::millis,
+                List.of(Report.millis(floor.medianMillis()), Report.millis(relayed.medianMillis())));
     }
 
     void countCharacters(Query query) throws IOException, SQLException {
@@ -140,13 +141,14 @@ final class Race implements AutoCloseable {
                 }
             }
         }
-        row("Spawn to tools/list", medians(listed), Report::millis, "");
-        row("Spawn to the first row", medians(answered), Report::millis, "");
+        row("Spawn to tools/list", medians(listed), Report::millis, NO_FLOOR);
+        row("Spawn to the first row", medians(answered), Report::millis, NO_FLOOR);
     }
 
     @Override
     public void close() throws SQLException {
         sessions.forEach(Contender.Session::close);
+        relay.close();
         jdbc.close();
     }
 
@@ -201,14 +203,14 @@ final class Race implements AutoCloseable {
         for (Contender.Session session : sessions) {
             values.add(figure.of(session));
         }
-        row(label, values, format::formatted, "");
+        row(label, values, format::formatted, NO_FLOOR);
     }
 
-    private void row(String label, List<Double> values, Function<Double, String> format, String floor) {
+    private void row(String label, List<Double> values, Function<Double, String> format, List<String> floors) {
         double best = Collections.min(values.subList(ours, values.size()));
         List<String> cells = new ArrayList<>(List.of(label));
         values.stream().map(format).forEach(cells::add);
-        cells.add(floor);
+        cells.addAll(floors);
         values.stream().limit(Math.min(2, ours)).forEach(value -> cells.add(Report.ratio(best, value)));
         Report.row(cells);
     }

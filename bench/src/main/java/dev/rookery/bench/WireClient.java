@@ -55,10 +55,6 @@ final class WireClient extends RunningProgram {
         return request("tools/call", Map.of("name", tool, "arguments", arguments));
     }
 
-    long ping() throws IOException {
-        return request("ping", Map.of());
-    }
-
     JsonNode reply() {
         return Json.MAPPER.readTree(reply, 0, replyLength);
     }
