@@ -70,7 +70,7 @@ final class Relay implements AutoCloseable {
                     line.append(rows.getString(column)).append('\t');
                 }
             }
-            return line.append('\n').toString();
+            return line.toString().replace('\n', ' ') + '\n';
         }
     }
 }

@@ -42,7 +42,9 @@ final class SoakLog {
         String status = state.get("status").asString();
         boolean resumed = state.get("messages").toString().contains("carries on");
         tasks.merge(status + (resumed ? " after a resume" : ""), 1, Integer::sum);
-        if (status.equals("completed") ? !hasAllRows : !metOutage(start)) {
+        // A task outlives its worker, so only the database's outage may fail it.
+        boolean lostDatabase = state.path("error").asString("").matches("(?s).*(was lost|Cannot connect).*");
+        if (status.equals("completed") ? !hasAllRows : !(metOutage(start) && lostDatabase)) {
             fault("A task ended wrongly: " + state);
         }
     }
