@@ -244,6 +244,8 @@ final class Worker implements AutoCloseable {
         folders.ids().stream()
                 .filter(id ->
                         store.find(id).map(task -> task.status().isFinished()).orElse(true))
+                // H2 shows a commit before it has written it, and a kill in between needs the checkpoints again.
+                .filter(id -> !running.containsKey(id))
                 .forEach(folders::remove);
     }
 

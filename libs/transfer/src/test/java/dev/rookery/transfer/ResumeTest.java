@@ -9,10 +9,14 @@ import dev.rookery.testing.TestingServer;
 import dev.rookery.transfer.format.FileNames;
 import dev.rookery.transfer.format.FolderStorage;
 import dev.rookery.transfer.format.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -81,6 +85,21 @@ class ResumeTest extends TransferTest {
         assertThat(files()).noneMatch(name -> name.endsWith(FolderStorage.DRAFT_SUFFIX));
         run().load(dump, target, "");
         assertSame(schema);
+    }
+
+    @Test
+    void anAttemptAfterTheLastFileFindsTheDumpDone() throws IOException {
+        String schema = Run.schema(source, "CREATE TABLE t (id INT PRIMARY KEY) SELECT seq id FROM seq_1_to_9");
+        Run task = run();
+        task.dump(source, Run.only(schema), dump, "");
+        try (Stream<Path> files = Files.walk(folder)) {
+            Files.delete(files.filter(file -> file.endsWith("journal.jsonl"))
+                    .findFirst()
+                    .orElseThrow());
+        }
+
+        assertThat(task.dump(source, Run.only(schema), dump, "").rows()).isEqualTo(9);
+        assertThatThrownBy(() -> run().dump(source, Run.only(schema), dump, "")).hasMessageContaining("is not empty");
     }
 
     @Test

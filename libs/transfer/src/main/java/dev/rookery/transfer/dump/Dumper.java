@@ -62,10 +62,13 @@ public final class Dumper {
 
     private Totals run(Selection selection, Oversight oversight) {
         Set<String> present = storage.list();
-        if (journal.outcome().isPresent() && present.contains(FileNames.DONE)) {
+        DoneFile.Maker maker = present.contains(FileNames.DONE)
+                ? DumpJson.read(storage, FileNames.DONE, DoneFile.class).rookery()
+                : null;
+        if (maker != null && attempt.id().equals(maker.task())) {
             storage.delete(claim());
             storage.sync(List.of(FileNames.DONE));
-            return journal.outcome().get();
+            return maker.totals();
         }
         if (!present.isEmpty() && !present.contains(claim())) {
             throw new RookeryException(
@@ -199,7 +202,6 @@ public final class Dumper {
         // Whoever is told that a dump is complete may drop the original.
         storage.sync(storage.list());
         crew.checkGoing();
-        journal.record(all);
         DumpJson.write(
                 storage,
                 FileNames.DONE,
@@ -213,7 +215,8 @@ public final class Dumper {
                         tableRows,
                         fileBytes,
                         fileRows,
-                        storedBytes));
+                        storedBytes,
+                        new DoneFile.Maker(attempt.id(), all)));
         storage.delete(claim());
         storage.sync(List.of(FileNames.DONE));
         return all;

@@ -2,6 +2,7 @@ package dev.rookery.transfer.format;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rookery.transfer.Totals;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,11 @@ public record DoneFile(
         Map<String, Map<String, Long>> tableRows,
         Map<String, Long> chunkFileBytes,
         Map<String, Long> chunkFileRows,
-        Map<String, Long> chunkFileStoredBytes) {
+        Map<String, Long> chunkFileStoredBytes,
+        @Nullable Maker rookery) {
+    /** The task that wrote the dump, and what a load of it would load. */
+    public record Maker(String task, Totals totals) {}
+
     public DoneFile {
         tableDataBytes = requireNonNullElse(tableDataBytes, Map.of());
         tableRows = requireNonNullElse(tableRows, Map.of());
