@@ -30,16 +30,16 @@ public interface Definitions {
     }
 
     /** Waits as a statement on these relations would: for DDL of other sessions that holds them, or is queued for them. */
-    default void awaitDdl(Set<Stamp> stamps) {}
+    default void awaitDdl(Set<Stamp> stamps, boolean writes) {}
 
     /** Whether a function of this name can be given a whole row, and tells more of it than that it is there. */
     default boolean takesRow(String function) {
         return false;
     }
 
-    /** Also true where it cannot be told. */
-    default boolean hasTriggers(Definition table) {
-        return table.has(Definition.Trait.TRIGGERS) || table.has(Definition.Trait.VIEW);
+    /** Whether it has triggers that its traits do not tell of. Also true where it cannot be told. */
+    default Stamped<Boolean> hasUnlistedTriggers(Definition table) {
+        return Stamped.lasting(false);
     }
 
     /** Whether DDL that starts with this word can run a trigger. Also true where it cannot be told. */

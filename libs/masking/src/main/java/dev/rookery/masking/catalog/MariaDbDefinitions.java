@@ -1,5 +1,6 @@
 package dev.rookery.masking.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rookery.contracts.Failure;
@@ -12,6 +13,7 @@ import dev.rookery.sql.Syntax;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** Asks with SHOW, which unlike information_schema sees temporary tables, and is several times faster. */
 final class MariaDbDefinitions implements Definitions {
     private static final String SHOW = "SHOW CREATE TABLE ";
+    private static final String TRIGGERS = """
+            SELECT 1 FROM information_schema.triggers
+            WHERE event_object_schema = _utf8mb4 X'%s' AND event_object_table = _utf8mb4 X'%s' LIMIT 1""";
     private static final int MOST_REMEMBERED = 1_000;
     private static final Set<Integer> BROKEN_VIEW = Set.of(1345, 1356, 1449);
     private static final Pattern BORROWING_ENGINE =
@@ -84,33 +89,38 @@ final class MariaDbDefinitions implements Definitions {
     /** The server keeps no version of a definition that is cheaper to ask for than its text. */
     @Override
     public List<Probe> probes(Set<Stamp> stamps) {
-        return Stamp.Asked.probes(stamps, MariaDbDefinitions::ddl);
+        return Stamp.probes(stamps, MariaDbDefinitions::ddl);
     }
 
     /** SHOW goes ahead of DDL that is queued for a lock. */
     @Override
-    public void awaitDdl(Set<Stamp> stamps) {
+    public void awaitDdl(Set<Stamp> stamps, boolean writes) {
         for (Stamp stamp : stamps) {
-            unlessDenied("SELECT 1 FROM " + ((Stamp.Asked) stamp).query().substring(SHOW.length()) + " LIMIT 0");
+            if (stamp instanceof Stamp.Asked shown) {
+                unlessDenied("SELECT 1 FROM " + shown.query().substring(SHOW.length()) + " LIMIT 0");
+            }
         }
     }
 
     /** MySQL shows a trigger only to those who may change it. */
     @Override
-    public boolean hasTriggers(Definition table) {
-        return table.has(Definition.Trait.VIEW)
-                || session.syntax().dialect() == Dialect.MYSQL
-                || !TextRow.query(
-                                session,
-                                "SELECT 1 FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ? LIMIT 1",
-                                table.schema(),
-                                table.name())
-                        .isEmpty();
+    public Stamped<Boolean> hasUnlistedTriggers(Definition table) {
+        if (session.syntax().dialect() == Dialect.MYSQL) {
+            return Stamped.lasting(true);
+        }
+        String question = TRIGGERS.formatted(hex(table.schema()), hex(table.name()));
+        return TextRow.query(session, question).isEmpty()
+                ? Stamped.lasting(false, new Stamp.NoRows(question))
+                : Stamped.once(true);
     }
 
     @Override
     public void forget() {
         currentSchema = null;
+    }
+
+    private static String hex(String name) {
+        return HexFormat.of().formatHex(name.getBytes(UTF_8));
     }
 
     /** Without the table's counter, which each insert moves. Empty if the server would not tell. */

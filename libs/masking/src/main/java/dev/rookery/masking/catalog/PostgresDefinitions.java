@@ -92,7 +92,7 @@ final class PostgresDefinitions implements Definitions {
 
     /** The function takes a reader's lock, and needs no privilege, whose lack would abort the transaction. */
     @Override
-    public void awaitDdl(Set<Stamp> held) {
+    public void awaitDdl(Set<Stamp> held, boolean writes) {
         String sizes = held.stream()
                 .map(stamp -> ((PostgresStamps.Check) stamp).oid())
                 .filter(oid -> !oid.isEmpty())

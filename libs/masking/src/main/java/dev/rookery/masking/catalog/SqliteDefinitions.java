@@ -1,5 +1,7 @@
 package dev.rookery.masking.catalog;
 
+import dev.rookery.contracts.Failure;
+import dev.rookery.contracts.RookeryException;
 import dev.rookery.engines.Probe;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
@@ -24,6 +26,8 @@ final class SqliteDefinitions implements Definitions {
             ) s ON s.db = l.schema AND s.name = l.name AND s.type IN ('table', 'view')
             WHERE lower(?) IN ('', l.schema) ORDER BY l.schema DESC""";
     private static final String VERSION = "SELECT schema_version FROM pragma_schema_version()";
+    // SQLITE_ERROR. A lock that is not to be had has a code of its own.
+    private static final int IN_TRANSACTION = 1;
     private static final Pattern SELF_CONTAINED = Pattern.compile("(?is).*\\bUSING\\s+(fts[345]|rtree)\\s*\\(.*");
 
     private final SqlSession session;
@@ -48,7 +52,25 @@ final class SqliteDefinitions implements Definitions {
 
     @Override
     public List<Probe> probes(Set<Stamp> stamps) {
-        return Stamp.Asked.probes(stamps, SqliteDefinitions::version);
+        return Stamp.probes(stamps, SqliteDefinitions::version);
+    }
+
+    /** A write waits for whoever writes now. In a transaction no other's DDL can follow the check. */
+    @Override
+    public void awaitDdl(Set<Stamp> stamps, boolean writes) {
+        if (!writes) {
+            return;
+        }
+        try {
+            TextRow.query(session, "BEGIN IMMEDIATE");
+        } catch (RookeryException e) {
+            Failure.ServerError error = e.failure().serverError();
+            if (error != null && error.errorCode() == IN_TRANSACTION) {
+                return;
+            }
+            throw e;
+        }
+        TextRow.query(session, "ROLLBACK");
     }
 
     @Override

@@ -12,8 +12,10 @@ import dev.rookery.masking.model.Unreadable;
 import dev.rookery.masking.value.SystemValues;
 import dev.rookery.masking.value.Taint;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,9 +35,11 @@ public final class Tables {
     private final Function<String, Parsed> viewParser;
     private final Map<List<String>, Stamped<Optional<Table>>> known = new HashMap<>();
     private final Map<String, Stamped<Definitions.Behaviour>> functions = new HashMap<>();
-    private final Map<Definition, Boolean> triggers = new HashMap<>();
+    private final Map<List<String>, Stamped<Boolean>> triggers = new HashMap<>();
     private final Set<Stamp> stamps = new HashSet<>();
-    private final Set<Object> fresh = new HashSet<>();
+    private final Set<Stamped<?>> fresh = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<List<String>> named = new HashSet<>();
+    private final Set<String> called = new HashSet<>();
     private boolean recalled;
     private boolean lasting = true;
 
@@ -44,8 +48,20 @@ public final class Tables {
      *
      * @param recalled some of it was read for an earlier statement
      * @param lasting all of it holds for as long as the stamps do
+     * @param relations how many tables and views it looked up
+     * @param functions those that it calls, also through views
      */
-    public record Grounds(Set<Stamp> stamps, boolean recalled, boolean lasting) {}
+    public record Grounds(Set<Stamp> stamps, boolean recalled, boolean lasting, int relations, Set<String> functions) {
+        /** Whether the server is asked anything before the statement is sent. */
+        public boolean needsServer() {
+            return !lasting || !stamps.isEmpty();
+        }
+
+        /** As they are for a later statement with the same lineage. */
+        public Grounds later() {
+            return new Grounds(stamps, true, lasting, relations, functions);
+        }
+    }
 
     /** For a view, {@code columns} has only what the rules say of its own names. */
     public record Table(Definition definition, Relation columns) {}
@@ -62,8 +78,10 @@ public final class Tables {
         } else if (!lasting) {
             known.values().removeIf(table -> !table.lasting());
             functions.values().removeIf(function -> !function.lasting());
+            triggers.values().removeIf(found -> !found.lasting());
         }
-        triggers.clear();
+        named.clear();
+        called.clear();
         stamps.clear();
         fresh.clear();
         recalled = false;
@@ -72,22 +90,25 @@ public final class Tables {
 
     /** Of all that was asked since the statement began. */
     public Grounds grounds() {
-        return new Grounds(Set.copyOf(stamps), recalled, lasting);
+        return new Grounds(Set.copyOf(stamps), recalled, lasting, named.size(), Set.copyOf(called));
     }
 
     /** After anything that can change what a name means in this session, and when a stamp no longer holds. */
     public void forget() {
         known.clear();
         functions.clear();
+        triggers.clear();
         definitions.forget();
     }
 
     public Optional<Table> find(List<String> name) {
+        named.add(name);
         return answer(known, name, () -> definitions.relation(name).map(found -> found.map(this::table)));
     }
 
     /** @param asTable it stands in FROM */
     public Definitions.Behaviour function(String name, boolean asTable) {
+        called.add(name);
         return answer(functions, asTable + name, () -> definitions.function(name, asTable));
     }
 
@@ -97,8 +118,10 @@ public final class Tables {
     }
 
     boolean hasTriggers(Definition table) {
-        lasting = false;
-        return triggers.computeIfAbsent(table, definitions::hasTriggers);
+        return table.has(Definition.Trait.TRIGGERS)
+                || table.has(Definition.Trait.VIEW)
+                || answer(
+                        triggers, List.of(table.schema(), table.name()), () -> definitions.hasUnlistedTriggers(table));
     }
 
     Parsed query(Definition view) {
@@ -113,9 +136,9 @@ public final class Tables {
         if (answer == null) {
             answer = catalogue.get();
             answers.put(key, answer);
-            fresh.add(key);
+            fresh.add(answer);
         }
-        recalled |= !answer.stamps().isEmpty() && !fresh.contains(key);
+        recalled |= !answer.stamps().isEmpty() && !fresh.contains(answer);
         lasting &= answer.lasting();
         stamps.addAll(answer.stamps());
         return answer.answer();

@@ -1,6 +1,5 @@
 package dev.rookery.masking.sql;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.engines.SqlStatement;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that read no table, but that could change how later ones are read. */
 final class Commands {
-    private static final Pattern COUNT_OF_LAST = Pattern.compile("ROW_COUNT|FOUND_ROWS", Pattern.CASE_INSENSITIVE);
     private static final String[] CONTROL =
             "BEGIN START COMMIT END ROLLBACK ABORT SAVEPOINT SAVE RELEASE USE LOCK UNLOCK XA DEALLOCATE DISCARD"
                     .split(" ");
@@ -119,24 +117,5 @@ final class Commands {
                         Syntax.of(words.dialect()).versionId())
                 .value(0)
                 .getBytes(UTF_8);
-    }
-
-    /** The check of a table's definition would be the statement before. */
-    static void refuseCountsBesideTables(SqlStatement statement, Syntax syntax) {
-        String sql = new String(statement.sql(), ISO_8859_1);
-        if (!syntax.dialect().isMySqlFamily() || !COUNT_OF_LAST.matcher(sql).find()) {
-            return;
-        }
-        Words words = Words.of(statement.sql(), syntax);
-        boolean asks = IntStream.range(0, words.size())
-                .anyMatch(at -> words.is(at, "ROW_COUNT", "FOUND_ROWS") && words.is(at + 1, "("));
-        if (asks
-                && (words.has("FROM") || !words.is(0, "SELECT", "SET", "DO"))
-                && !words.has("DUAL")
-                && !words.is(0, "CREATE")) {
-            throw Refusals.of(
-                    "beside a table, ROW_COUNT() and FOUND_ROWS() would tell of Rookery's own check",
-                    "Read the count by itself first, as in SET @n = ROW_COUNT().");
-        }
     }
 }

@@ -45,9 +45,9 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
 
     @Override
     public Outcome execute(SqlStatement statement, ResultSink results) {
-        begin(statement);
         return run(
                 statement,
+                begin(statement),
                 results,
                 UnaryOperator.identity(),
                 (premises, sink) -> clear.executeIf(premises, statement, sink),
@@ -56,11 +56,10 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
 
     @Override
     public Outcome explain(SqlStatement statement, boolean analyze, ResultSink results) {
-        begin(statement);
         Sender sender = (premises, sink) -> Probe.allPass(premises.probes(), clear)
                 ? Optional.of(clear.explain(statement, analyze, sink))
                 : Optional.empty();
-        return run(statement, results, Verdict::asPlan, sender, true);
+        return run(statement, begin(statement), results, Verdict::asPlan, sender, true);
     }
 
     /** Does not run the query, and reads it as a transfer does: with the usual quotes, whatever the server's mode. */
@@ -120,21 +119,19 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
         Optional<Outcome> sendIf(Premises premises, ResultSink sink);
     }
 
-    private void begin(SqlStatement statement) {
+    private Verdicts.Proviso begin(SqlStatement statement) {
         interrupted = false;
-        if (writable) {
-            verdicts.awaitDdl(statement);
-        }
+        return writable ? verdicts.afterDdlOfOthers(statement) : verdicts.on(statement);
     }
 
     private Outcome run(
             SqlStatement statement,
+            Verdicts.Proviso proviso,
             ResultSink results,
             UnaryOperator<Verdict> adjust,
             Sender sender,
             boolean firstTry) {
         long start = System.nanoTime();
-        Verdicts.Proviso proviso = verdicts.on(statement);
         Verdict verdict = adjust.apply(proviso.verdict());
         requireNotInterrupted();
         boolean repeatable = firstTry && statement.shape().isPlainQuery() && !verdict.runsUnseenCode();
@@ -156,6 +153,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
             verdicts.ran(verdict);
         }
         if (outcome.isPresent() && !masked.dropped()) {
+            verdicts.succeeded(statement);
             if (!writable || statement.shape().isPlainQuery()) {
                 requireNotOvertaken(statement, proviso, start);
             }
@@ -169,7 +167,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
         }
         requireNotInterrupted();
         // With all forgotten, the next verdict needs no probes.
-        return run(statement, results, adjust, sender, outcome.isEmpty());
+        return run(statement, verdicts.on(statement), results, adjust, sender, outcome.isEmpty());
     }
 
     private void requireNotOvertaken(SqlStatement statement, Verdicts.Proviso proviso, long start) {

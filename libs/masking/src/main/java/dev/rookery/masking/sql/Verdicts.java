@@ -14,7 +14,6 @@ import dev.rookery.masking.catalog.Stamp;
 import dev.rookery.masking.lineage.Tables;
 import dev.rookery.masking.parse.Words;
 import dev.rookery.masking.value.Refusals;
-import dev.rookery.sql.Dialect;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,21 +27,20 @@ final class Verdicts {
     private static final long MOMENT_NANOS = 1_000_000;
     private static final Set<String> DDL =
             Set.of("CREATE", "ALTER", "DROP", "TRUNCATE", "COMMENT", "REINDEX", "REFRESH");
+    /** These can hold a query, and keep or show what it reads. */
+    private static final Set<String> AROUND_A_QUERY = Set.of("CREATE", "SET", "EXECUTE", "EXPLAIN", "ANALYZE");
 
     /** The verdict stands only if the probes pass. */
-    record Proviso(Verdict verdict, Set<Stamp> stamps, Premises premises) {
-        /** @param complete every name in the statement was followed, and has a stamp */
-        Proviso(Verdict verdict, Set<Stamp> stamps, List<Probe> probes, boolean complete) {
-            this(verdict, stamps, new Premises(probes, complete && !probes.isEmpty() && !verdict.runsUnseenCode()));
-        }
-    }
+    record Proviso(Verdict verdict, Set<Stamp> stamps, Premises premises) {}
 
-    private record Remembered(Verdict verdict, Set<Stamp> stamps) {}
+    /** @param complete every name in the statement was followed, and has a stamp */
+    private record Review(Verdict verdict, Tables.Grounds grounds, boolean complete) {}
 
     private final SqlSession session;
     private final Definitions definitions;
     private final Reviewer reviewer;
-    private final Map<StatementKey, Remembered> remembered = new HashMap<>();
+    private final LastCounts counts = new LastCounts();
+    private final Map<StatementKey, Review> remembered = new HashMap<>();
     /** What a check takes. It rises slowly, since one may itself have waited. */
     private long checkNanos;
 
@@ -53,53 +51,28 @@ final class Verdicts {
     }
 
     Proviso on(SqlStatement statement) {
-        if (!definitions.knowsServer()) {
-            Commands.requireCommonGround(statement, session.syntax());
-        }
-        Optional<StatementKey> key = StatementKey.of(statement.sql(), session.syntax());
-        Remembered known = key.map(remembered::get).orElse(null);
-        if (known != null) {
-            return new Proviso(known.verdict(), known.stamps(), probes(known.stamps()), true);
-        }
-        Commands.refuseCountsBesideTables(statement, session.syntax());
-        Verdict verdict = review(statement);
-        Tables.Grounds grounds = reviewer.grounds();
-        boolean ddl = isDdl(statement);
-        if (ddl && definitions.hasTriggersOn(statement.shape().firstWord())) {
-            verdict = verdict.runningTrigger();
-        }
-        // Where the columns are not known, the verdict may quote this very text.
-        boolean complete = !ddl
-                && grounds.lasting()
-                && Reviewer.isData(statement)
-                && verdict.outputs().rest() == null;
-        if (complete && key.isPresent()) {
-            if (remembered.size() == MOST_REMEMBERED) {
-                remembered.clear();
-            }
-            remembered.put(key.get(), new Remembered(verdict, grounds.stamps()));
-        }
-        return new Proviso(
-                verdict,
-                Set.copyOf(grounds.stamps()),
-                grounds.recalled() ? probes(grounds.stamps()) : List.of(),
-                complete);
+        Review review = review(statement);
+        return proviso(review, review.grounds().recalled());
     }
 
     /** A statement that waited for another's DDL would run on a definition that was not followed, so this waits first. */
-    void awaitDdl(SqlStatement statement) {
-        Dialect dialect = session.syntax().dialect();
-        if (!Reviewer.isData(statement) || !(dialect.isMySqlFamily() || dialect == Dialect.POSTGRESQL)) {
-            return;
+    Proviso afterDdlOfOthers(SqlStatement statement) {
+        Review review = review(statement);
+        Tables.Grounds grounds = review.grounds();
+        String verb = statement.shape().firstWord();
+        boolean reads = Reviewer.isData(statement)
+                ? grounds.relations() > 1 || !verb.equals("INSERT")
+                : AROUND_A_QUERY.contains(verb);
+        if (!reads || grounds.stamps().isEmpty()) {
+            return proviso(review, grounds.recalled());
         }
-        Set<Stamp> stamps = on(statement).stamps();
-        boolean readsNothing =
-                stamps.size() == 1 && statement.shape().firstWord().equals("INSERT");
         try {
-            definitions.awaitDdl(readsNothing ? Set.of() : stamps);
+            definitions.awaitDdl(grounds.stamps(), !statement.shape().isPlainQuery() && !verb.equals("EXPLAIN"));
         } catch (RookeryException e) {
             throw Refusals.withheld(e, "the statement's tables could not be checked");
         }
+        // What has no stamp must be read again.
+        return grounds.lasting() ? proviso(review, true) : on(statement);
     }
 
     /**
@@ -129,6 +102,10 @@ final class Verdicts {
         }
     }
 
+    void succeeded(SqlStatement statement) {
+        counts.succeeded(statement);
+    }
+
     /** Code that cannot be seen may have run. */
     void doubt() {
         reviewer.doubtVariables();
@@ -141,11 +118,53 @@ final class Verdicts {
         reviewer.forget();
     }
 
+    private Proviso proviso(Review review, boolean needsProbes) {
+        Set<Stamp> stamps = review.grounds().stamps();
+        List<Probe> probes = needsProbes ? probes(stamps) : List.of();
+        boolean ruleOutRoutines =
+                review.complete() && !probes.isEmpty() && !review.verdict().runsUnseenCode();
+        return new Proviso(review.verdict(), stamps, new Premises(probes, ruleOutRoutines));
+    }
+
+    private Review review(SqlStatement statement) {
+        if (!definitions.knowsServer()) {
+            Commands.requireCommonGround(statement, session.syntax());
+        }
+        Optional<StatementKey> key = StatementKey.of(statement.sql(), session.syntax());
+        Review review = key.map(remembered::get).orElseGet(() -> reviewAnew(statement, key));
+        if (session.syntax().dialect().isMySqlFamily()) {
+            counts.check(statement, review.grounds());
+        }
+        return review;
+    }
+
+    private Review reviewAnew(SqlStatement statement, Optional<StatementKey> key) {
+        Verdict verdict = verdict(statement);
+        Tables.Grounds grounds = reviewer.grounds();
+        boolean ddl = isDdl(statement);
+        if (ddl && definitions.hasTriggersOn(statement.shape().firstWord())) {
+            verdict = verdict.runningTrigger();
+        }
+        // Where the columns are not known, the verdict may quote this very text.
+        boolean complete = !ddl
+                && grounds.lasting()
+                && Reviewer.isData(statement)
+                && verdict.outputs().rest() == null;
+        if (complete && key.isPresent()) {
+            if (remembered.size() == MOST_REMEMBERED) {
+                remembered.clear();
+            }
+            remembered.put(key.get(), new Review(verdict, grounds.later(), true));
+        }
+        return new Review(verdict, grounds, complete);
+    }
+
     /** A refusal, too, must rest on what holds now. */
-    private Verdict review(SqlStatement statement) {
+    private Verdict verdict(SqlStatement statement) {
         try {
             return reviewer.review(statement);
         } catch (RookeryException e) {
+            counts.doubt();
             Tables.Grounds grounds = reviewer.grounds();
             if (e.code() != ErrorCode.MASKED
                     || !grounds.recalled()
