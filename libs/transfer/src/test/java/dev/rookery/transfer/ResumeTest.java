@@ -68,6 +68,21 @@ class ResumeTest extends TransferTest {
     }
 
     @Test
+    void aResumedLoadChecksTheValuesForATableThatWasNarrowedMeanwhile() {
+        String schema =
+                Run.schema(source, "CREATE TABLE t (a DATETIME(6)); INSERT INTO t VALUES ('2020-01-01 00:00:00.5')");
+        run().dump(source, Run.only(schema), dump, "");
+        run().load(dump, target, "'loadData': false");
+
+        target.execute("ALTER TABLE " + schema + ".t MODIFY a DATETIME");
+        assertThatThrownBy(() -> run().load(dump, target, "")).hasMessageContaining("would change data");
+
+        target.execute("ALTER TABLE " + schema + ".t MODIFY a DATETIME(6)");
+        run().load(dump, target, "");
+        assertSame(schema);
+    }
+
+    @Test
     void aKilledReaderFailsTheDumpAndTheNextAttemptKeepsWhatIsStillRight() {
         String schema = Run.schema(source, MIXED);
         Run run = run().during("Dumping data", 0.7, () -> killSessions(source));

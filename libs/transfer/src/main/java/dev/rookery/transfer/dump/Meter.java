@@ -3,6 +3,7 @@ package dev.rookery.transfer.dump;
 import dev.rookery.transfer.Totals;
 import dev.rookery.transfer.format.DataSink;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
 import java.util.zip.CRC32;
@@ -48,7 +49,7 @@ final class Meter implements DataSink {
     }
 
     TableScan.Result result() {
-        return new TableScan.Result(
-                new Totals(rows, bytes), "%08x%08x-%d".formatted(first.getValue(), second.getValue(), bytes));
+        long both = first.getValue() << Integer.SIZE | second.getValue();
+        return new TableScan.Result(new Totals(rows, bytes), HexFormat.of().toHexDigits(both) + "-" + bytes);
     }
 }

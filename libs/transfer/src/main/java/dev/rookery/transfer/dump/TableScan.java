@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,9 @@ public final class TableScan {
 
     private static final Set<Column.Family> PACKED_IN_BINARY =
             EnumSet.of(Column.Family.INTEGER, Column.Family.FLOATING, Column.Family.TEMPORAL);
+
+    /** To clear a new one costs more than to encode a small table. A thread reads one slice at a time. */
+    private static final ThreadLocal<byte[]> BUFFER = ThreadLocal.withInitial(RowEncoder::newBuffer);
 
     /** @param decoding how a load turns the text into the value; empty if it is the value */
     private record Field(String name, String expression, Encoding encoding, String decoding) {}
@@ -180,7 +184,7 @@ public final class TableScan {
                         .collect(Collectors.joining(") AND (", " WHERE (", ")"))
                 + (order.isEmpty() ? "" : " ORDER BY " + Names.quoteAll(order));
         Meter meter = new Meter(sink, onRows, options.maxRate());
-        RowEncoder encoder = new RowEncoder(options.format(), meter);
+        RowEncoder encoder = new RowEncoder(options.format(), meter, BUFFER.get());
         ValueReader reader =
                 substituting(new RowText(selected.stream().map(Field::encoding).toArray(Encoding[]::new), encoder));
         Optional<ValueReader> watcher = oversight.watch(new Source.Piece(this, slice));
@@ -209,8 +213,10 @@ public final class TableScan {
 
     /** The server still writes the text of every value but a double. */
     private Stream<String> binaryExpressions() {
-        return table.storedColumns().stream().map(column -> {
-            String expression = field(column).expression();
+        List<Column> columns = table.storedColumns();
+        return IntStream.range(0, columns.size()).mapToObj(i -> {
+            Column column = columns.get(i);
+            String expression = fields.get(i).expression();
             boolean packed = PACKED_IN_BINARY.contains(column.family()) && !column.isPlainFloating();
             return packed ? "CONCAT(" + expression + ")" : expression;
         });

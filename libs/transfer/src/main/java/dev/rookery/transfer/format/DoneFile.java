@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param chunkFileRows Rookery's own addition
  * @param chunkFileStoredBytes Rookery's own, and compressed: it shows a truncated file before a load changes anything
+ * @param rookery absent from the dumps of other programs and of earlier releases
  */
 public record DoneFile(
         @Nullable String end,

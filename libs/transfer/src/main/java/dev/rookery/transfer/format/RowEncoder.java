@@ -26,7 +26,7 @@ public final class RowEncoder {
     private static final int ROW_SLACK = 32 * 1024;
 
     private final DataSink sink;
-    private final byte[] buffer = new byte[FLUSH_AT + ROW_SLACK + 3 * PIECE];
+    private final byte[] buffer;
     private final byte[] fieldEnd;
     private final byte[] lineEnd;
     private final byte[] nullText;
@@ -43,7 +43,13 @@ public final class RowEncoder {
     private long rows;
 
     public RowEncoder(RowFormat format, DataSink sink) {
+        this(format, sink, newBuffer());
+    }
+
+    /** @param buffer from {@link #newBuffer}, and in use by no other encoder */
+    public RowEncoder(RowFormat format, DataSink sink, byte[] buffer) {
         this.sink = sink;
+        this.buffer = buffer;
         fieldEnd = format.fieldsTerminatedBy().getBytes(UTF_8);
         lineEnd = format.linesTerminatedBy().getBytes(UTF_8);
         enclosure = RowFormat.firstByte(format.fieldsEnclosedBy());
@@ -67,6 +73,10 @@ public final class RowEncoder {
             }
         }
         base64IsPlain = escapes['/'] == 0 && escapes['='] == 0;
+    }
+
+    public static byte[] newBuffer() {
+        return new byte[FLUSH_AT + ROW_SLACK + 3 * PIECE];
     }
 
     public void nullValue() {

@@ -33,12 +33,19 @@ final class DataLoader {
 
     private final TableLoad.Context context;
     private final Crew crew;
+    private final DdlLoader ddl;
     private final Indexes indexes;
     private final Map<SchemaObject, TableLoad> tables = new ConcurrentHashMap<>();
 
     /** @param created the tables that this attempt made */
-    DataLoader(TableLoad.Context context, Indexes indexes, List<DumpedTable> withData, Set<SchemaObject> created) {
+    DataLoader(
+            TableLoad.Context context,
+            DdlLoader ddl,
+            Indexes indexes,
+            List<DumpedTable> withData,
+            Set<SchemaObject> created) {
         this.context = context;
+        this.ddl = ddl;
         this.indexes = indexes;
         crew = context.crew();
         Catalog catalog = new Catalog(crew.lead());
@@ -53,7 +60,15 @@ final class DataLoader {
                 throw noTable(List.of(table.id()));
             }
             tables.put(
-                    table.id(), new TableLoad(context, session, table, target, created.contains(table.id()), batches));
+                    table.id(),
+                    new TableLoad(
+                            context,
+                            session,
+                            table,
+                            target,
+                            ddl.definition(table),
+                            created.contains(table.id()),
+                            batches));
         });
     }
 
@@ -64,7 +79,7 @@ final class DataLoader {
                 "Create it first, or load the definitions too.");
     }
 
-    void takeOver(DdlLoader ddl) {
+    void takeOver() {
         crew.forEach(
                 List.copyOf(tables.values()),
                 (session, table) -> table.takeOver(

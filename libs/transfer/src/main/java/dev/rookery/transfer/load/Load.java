@@ -130,12 +130,13 @@ public final class Load {
 
         DataLoader data = new DataLoader(
                 new TableLoad.Context(crew, supply, progress, options, dump.manifest(), attempt),
+                ddl,
                 indexes,
                 withData,
                 created);
         List<DumpedTable> unfinished = data.unfinished();
         suspendTriggers(unfinished);
-        data.takeOver(ddl);
+        data.takeOver();
         Totals totals = data.load();
         afterRows.run();
         crew.forEach(dump.tables(), indexes::build);

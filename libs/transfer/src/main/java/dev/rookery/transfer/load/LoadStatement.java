@@ -39,7 +39,7 @@ record LoadStatement(
     private static final Set<Column.Family> AS_DIGITS =
             EnumSet.of(Column.Family.INTEGER, Column.Family.DECIMAL, Column.Family.FLOATING, Column.Family.TEMPORAL);
 
-    /** @param foreign the table was not made from the dump, so its columns may be narrower */
+    /** @param foreign the table's columns are not known to be the dump's, so they may be narrower */
     static LoadStatement of(
             DumpedTable dumped, Table table, boolean foreign, String charset, boolean history, ServerVersion version) {
         TableFile.Layout layout = dumped.file().options();

@@ -15,9 +15,11 @@ import dev.rookery.transfer.server.Crew;
 import dev.rookery.transfer.server.Errors;
 import dev.rookery.transfer.server.Session;
 import dev.rookery.transfer.server.Table;
+import dev.rookery.transfer.sql.CreateTable;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -46,12 +48,16 @@ final class TableLoad {
     private final boolean batched;
     private final boolean serial;
 
-    /** @param isNew this attempt created the table */
+    /**
+     * @param definition the dump's, if it has one
+     * @param isNew this attempt created the table
+     */
     TableLoad(
             Context context,
             Session session,
             DumpedTable dumped,
             Table table,
+            Optional<CreateTable> definition,
             boolean isNew,
             boolean serverTakesBatches) {
         this.context = context;
@@ -79,7 +85,10 @@ final class TableLoad {
                         dumped.file().options().defaultCharacterSet(),
                         context.manifest().defaultCharacterSet())
                 : context.options().characterSet();
-        statement = LoadStatement.of(dumped, table, !isNew, charset, history, session.version());
+        // A table that an earlier run made may have been altered since.
+        boolean foreign =
+                !isNew && definition.filter(own -> hasColumnsOf(own, session)).isEmpty();
+        statement = LoadStatement.of(dumped, table, foreign, charset, history, session.version());
         boolean overlaps = session.version().mariaDb()
                 && !table.uniqueKeys().isEmpty()
                 && Indexes.shown(session, table.id()).elements().stream()
@@ -231,6 +240,10 @@ final class TableLoad {
     private boolean takesCounterLock(Session session) {
         return table.columns().stream().anyMatch(Column::autoIncrement)
                 && !session.value("SELECT @@innodb_autoinc_lock_mode").equals("2");
+    }
+
+    private boolean hasColumnsOf(CreateTable definition, Session session) {
+        return Indexes.shown(session, table.id()).columnsText().equals(definition.columnsText());
     }
 
     private boolean wasRemade(Session session) {

@@ -133,71 +133,82 @@ public abstract class ValueReader implements RawResults.Streamed {
     @Override
     public final void row(ReadableByteBuf packet) {
         byte[] bytes = packet.buf();
-        int at = headBytes;
-        for (int column = 0; column < doubles.length; column++) {
-            if (isFlaggedNull(bytes, column)) {
-                nullValue(column);
-                continue;
+        read(bytes, new Values<RuntimeException>() {
+            private int at = headBytes;
+
+            @Override
+            public int nextByte() {
+                return bytes[at++] & 0xFF;
             }
-            if (doubles[column]) {
-                packet.pos(at);
-                real(column, packet.readDouble());
-                at += Double.BYTES;
-                continue;
+
+            @Override
+            public void pass(int column, int length) {
+                piece(column, bytes, at, length);
+                at += length;
             }
-            int first = bytes[at++] & 0xFF;
-            if (first == NULL) {
-                nullValue(column);
-                continue;
-            }
-            int length = first < NULL ? first : 0;
-            for (int i = 0; i < lengthBytes(first); i++) {
-                length |= (bytes[at++] & 0xFF) << (8 * i);
-            }
-            startValue(column);
-            for (int end = at + length; at < end; ) {
-                int size = Math.min(RowEncoder.PIECE, end - at);
-                piece(column, bytes, at, size);
-                at += size;
-            }
-            endValue(column);
-        }
-        endRow();
+        });
     }
 
     @Override
     public final void largeRow(InputStream row) throws IOException {
         DataInputStream input = new DataInputStream(row);
-        byte[] head = input.readNBytes(headBytes);
-        byte[] piece = new byte[RowEncoder.PIECE];
+        byte[] buffer = new byte[RowEncoder.PIECE];
+        read(input.readNBytes(headBytes), new Values<IOException>() {
+            @Override
+            public int nextByte() throws IOException {
+                return input.readUnsignedByte();
+            }
+
+            @Override
+            public void pass(int column, int length) throws IOException {
+                input.readFully(buffer, 0, length);
+                piece(column, buffer, 0, length);
+            }
+        });
+    }
+
+    /** What follows a row's head, in memory or still on its way. */
+    private interface Values<E extends Exception> {
+        int nextByte() throws E;
+
+        /** Hands the next bytes to {@link #piece}. */
+        void pass(int column, int length) throws E;
+
+        /** The lowest byte comes first. */
+        default long number(int bytes) throws E {
+            long number = 0;
+            for (int i = 0; i < bytes; i++) {
+                number |= (long) nextByte() << (Byte.SIZE * i);
+            }
+            return number;
+        }
+    }
+
+    private <E extends Exception> void read(byte[] head, Values<E> values) throws E {
         for (int column = 0; column < doubles.length; column++) {
             if (isFlaggedNull(head, column)) {
                 nullValue(column);
-                continue;
+            } else if (doubles[column]) {
+                real(column, Double.longBitsToDouble(values.number(Double.BYTES)));
+            } else {
+                string(column, values);
             }
-            if (doubles[column]) {
-                real(column, Double.longBitsToDouble(Long.reverseBytes(input.readLong())));
-                continue;
-            }
-            int first = input.readUnsignedByte();
-            if (first == NULL) {
-                nullValue(column);
-                continue;
-            }
-            long left = first < NULL ? first : 0;
-            for (int i = 0; i < lengthBytes(first); i++) {
-                left |= (long) input.readUnsignedByte() << (8 * i);
-            }
-            startValue(column);
-            while (left > 0) {
-                int size = (int) Math.min(piece.length, left);
-                input.readFully(piece, 0, size);
-                piece(column, piece, 0, size);
-                left -= size;
-            }
-            endValue(column);
         }
         endRow();
+    }
+
+    private <E extends Exception> void string(int column, Values<E> values) throws E {
+        int first = values.nextByte();
+        if (first == NULL) {
+            nullValue(column);
+            return;
+        }
+        long length = first < NULL ? first : values.number(first == 0xFC ? 2 : first == 0xFD ? 3 : 8);
+        startValue(column);
+        for (long left = length; left > 0; left -= RowEncoder.PIECE) {
+            values.pass(column, (int) Math.min(RowEncoder.PIECE, left));
+        }
+        endValue(column);
     }
 
     private boolean isFlaggedNull(byte[] head, int column) {
@@ -210,10 +221,5 @@ public abstract class ValueReader implements RawResults.Streamed {
         startValue(column);
         piece(column, text, 0, text.length);
         endValue(column);
-    }
-
-    /** How many bytes of a length follow its first. */
-    private static int lengthBytes(int first) {
-        return first < NULL ? 0 : first == 0xFC ? 2 : first == 0xFD ? 3 : 8;
     }
 }

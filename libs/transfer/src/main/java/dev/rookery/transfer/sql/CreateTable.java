@@ -2,6 +2,7 @@ package dev.rookery.transfer.sql;
 
 import dev.rookery.sql.lex.TokenType;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 
@@ -84,6 +85,13 @@ public final class CreateTable {
 
     public List<Element> elements(Role role) {
         return elements.stream().filter(element -> element.role() == role).toList();
+    }
+
+    /** Equal for two tables whose columns are written alike. */
+    public List<ByteBuffer> columnsText() {
+        return elements(Role.COLUMN).stream()
+                .map(column -> ByteBuffer.wrap(column.tokens().bytes()))
+                .toList();
     }
 
     public boolean isInnoDb() {
