@@ -8,16 +8,22 @@ import dev.rookery.access.uri.ConnectionUri;
 import dev.rookery.contracts.Json;
 import dev.rookery.engines.DatabaseSession;
 import dev.rookery.engines.Engines;
+import dev.rookery.testing.ToolReply;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
 /** The tools of MongoDB, Redis and search servers. */
 class StoreToolsTest {
+    private static final int MIB = 1 << 20;
+
     private final String name = Engine.newName();
 
     @Test
@@ -112,6 +118,35 @@ class StoreToolsTest {
     }
 
     @Test
+    void aRedisReplyIsCutByItsSizeAsJsonAndBetweenValues() {
+        RedisStore store = (RedisStore) Engine.REDIS.store();
+        store.with(jedis -> jedis.rpush(name, Collections.nCopies(30_000, "a").toArray(String[]::new)));
+        store.with(jedis -> jedis.setbit(name + "zeros", 8 * 60_000, false));
+        store.with(jedis -> jedis.setbit(name + "binary", 8 * 60_000, true));
+        store.with(jedis -> jedis.setbit(name + "most", 8 * (32 * MIB - 20), false));
+        store.with(jedis -> jedis.setbit(name + "more", 8 * 32 * MIB, false));
+        try (Engine.Link link = Engine.REDIS.connect(false)) {
+            Function<List<String>, ToolReply> send = words ->
+                    link.call("redis.command", "command", words.getFirst(), "args", words.subList(1, words.size()));
+
+            assertThat(send.apply(List.of("GET", name + "more")).error()).contains("larger than 32 MiB");
+            assertThat(send.apply(List.of("LRANGE", name, "0", "-1")).ok().get("result"))
+                    .containsOnly(json("'a'"));
+            for (List<String> words : List.of(
+                    List.of("LPOS", name, "a", "COUNT", "0"),
+                    List.of("GET", name + "zeros"),
+                    List.of("GET", name + "binary"),
+                    List.of("GET", name + "most"))) {
+                JsonNode reply = send.apply(words).ok();
+                assertThat(reply.get("truncated").asBoolean()).isTrue();
+                assertThat(reply.get("result").toString().length()).isBetween(65_000, 65_536);
+            }
+        } finally {
+            store.with(jedis -> jedis.del(name + "most", name + "more"));
+        }
+    }
+
+    @Test
     void aMongoPasswordMayHoldBlanksAndPlusSigns() {
         MongoStore store = (MongoStore) Engine.MONGODB.store();
         store.database()
@@ -149,6 +184,63 @@ class StoreToolsTest {
             }
             assertThat(link.call("search.query", "index", name).ok().get("hits"))
                     .hasSize(10);
+        }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "rookery.large", matches = "true")
+    void aSearchReplyMayHave64MiB() {
+        SearchStore store = (SearchStore) Engine.OPENSEARCH.store();
+        store.put("/" + name, "{\"mappings\": {\"dynamic\": false}}");
+        for (int id = 0; id < 64; id++) {
+            store.put("/" + name + "/_doc/" + id + "?refresh=true", "{\"text\": \"" + "x".repeat(MIB) + "\"}");
+        }
+        try (Engine.Link link = Engine.OPENSEARCH.connect(false)) {
+            JsonNode below =
+                    link.call("search.query", "index", name, "limit", 62).ok();
+
+            assertThat(below.get("hits")).hasSize(7);
+            assertThat(below.get("note").asString()).contains(8 * MIB + " bytes");
+            assertThat(link.call("search.query", "index", name, "limit", 63).error())
+                    .contains("larger than 64 MiB", "fewer hits");
+            link.call("search.query", "index", name, "limit", 1).ok();
+        }
+    }
+
+    @Test
+    void aggregationsAreWholeOrRefused() {
+        Engine.OPENSEARCH.store().create(name, 2);
+        JsonNode buckets =
+                json("{'size': 0, 'aggs': {'h': {'histogram': {'field': 'n', 'interval': 0.000244140625}}}}");
+        try (Engine.Link link = Engine.OPENSEARCH.connect(false)) {
+            assertThat(link.call("search.query", "index", name, "body", buckets).error())
+                    .contains("65536 bytes", "pass limit");
+            assertThat(link.call("search.query", "index", name, "body", buckets, "limit", 1)
+                            .ok()
+                            .at("/aggregations/h/buckets"))
+                    .hasSize(4097);
+        }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "rookery.large", matches = "true")
+    void mongosLargestDocumentsAreLeftOutWhole() {
+        MongoStore store = (MongoStore) Engine.MONGODB.store();
+        for (int n = 0; n < 20; n++) {
+            store.database()
+                    .getCollection(name)
+                    .insertOne(new Document("_id", n).append("text", n + "x".repeat((n == 0 ? 8 : 16) * MIB - 100)));
+        }
+        try (Engine.Link link = Engine.MONGODB.connect(false)) {
+            JsonNode found = link.call("mongo.find_documents", "collection", name, "limit", 100)
+                    .ok();
+
+            assertThat(found.get("documents")).hasSize(1);
+            assertThat(found.get("note").asString()).contains(8 * MIB + " bytes");
+            assertThat(link.text("db.get_object_details", "object_name", name)).contains("text");
+            assertThat(link.call("mongo.distinct_values", "collection", name, "field", "text")
+                            .error())
+                    .contains("$group");
         }
     }
 

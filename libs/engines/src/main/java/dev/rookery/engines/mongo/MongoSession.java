@@ -40,6 +40,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** A session on MongoDB. Filters and pipelines are Extended JSON. */
 public final class MongoSession implements DocumentSession {
     private static final Logger LOG = Logger.getLogger(MongoSession.class.getName());
+    /** The server builds all distinct values into one document, which can have 16 MB. */
+    private static final int DISTINCT_TOO_BIG = 17_217;
 
     private final ConnectionUri uri;
     private final Route route;
@@ -278,7 +280,10 @@ public final class MongoSession implements DocumentSession {
             String message = e instanceof com.mongodb.MongoCommandException command
                     ? command.getErrorMessage()
                     : String.valueOf(e.getMessage());
-            throw StatementFailure.of(message, e.getCode(), null, "Remove the cause, then call again.", e);
+            String advice = e.getCode() == DISTINCT_TOO_BIG
+                    ? "Add a filter, or use mongo.aggregate with $group."
+                    : "Remove the cause, then call again.";
+            throw StatementFailure.of(message, e.getCode(), null, advice, e);
         } catch (IllegalArgumentException | BSONException e) {
             throw new RookeryException(
                     ErrorCode.INVALID_ARGUMENT,

@@ -2,6 +2,7 @@ package dev.rookery.engines.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.contracts.Json;
 import dev.rookery.engines.ExactInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -12,11 +13,10 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns one reply into JSON, up to a size. */
+/** Turns one reply into JSON, up to a size of that JSON. */
 final class RedisReply {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-    // Quotes and a comma.
-    private static final int FRAMING_BYTES = 3;
+    private static final int BRACKETS_AND_COMMA = 3;
 
     private final int mostBytes;
     private long bytesLeft;
@@ -37,53 +37,88 @@ final class RedisReply {
 
     /** Adds the reply under {@code key}, and says if it was cut. */
     ObjectNode into(ObjectNode result, String key, @Nullable Object reply) {
-        result.set(key, json(reply));
+        result.set(
+                key,
+                switch (reply) {
+                    case List<?> items -> array(items);
+                    case byte[] bytes -> head(bytes);
+                    case null, default -> value(reply);
+                });
         return cut
                 ? result.put("truncated", true)
                         .put(
                                 "note",
                                 "Cut at the cap of " + mostBytes
-                                        + " bytes. Ask for a range, or scan with a smaller COUNT.")
+                                        + " bytes. Ask for a range, or scan again with a smaller COUNT: a cursor here leads past what was left out.")
                 : result;
     }
 
-    JsonNode json(@Nullable Object reply) {
-        bytesLeft -= FRAMING_BYTES;
+    /** A value is left out whole, so that no half of a key passes for one. */
+    private ArrayNode array(List<?> items) {
+        ArrayNode array = NODES.arrayNode();
+        bytesLeft -= BRACKETS_AND_COMMA;
+        for (Object item : items) {
+            if (item instanceof List<?> inner) {
+                ArrayNode nested = array(inner);
+                if (!cut || !nested.isEmpty()) {
+                    array.add(nested);
+                }
+            } else if (item instanceof byte[] bytes && bytes.length > bytesLeft) {
+                cut = true;
+            } else {
+                JsonNode value = value(item);
+                bytesLeft -= size(value) + 1;
+                cut = bytesLeft < 0;
+                if (!cut) {
+                    array.add(value);
+                }
+            }
+            if (cut) {
+                return array;
+            }
+        }
+        cut = bytesLeft < 0;
+        return array;
+    }
+
+    /** Escapes and hexadecimal make a string up to six times as long. */
+    private JsonNode head(byte[] bytes) {
+        boolean isText = isText(bytes);
+        int kept = Math.min(bytes.length, mostBytes);
+        while (true) {
+            JsonNode head = string(bytes, isText ? wholeCharacters(bytes, kept) : kept, isText);
+            int size = size(head);
+            if (size <= mostBytes || kept == 0) {
+                cut = kept < bytes.length;
+                return head;
+            }
+            kept = (int) ((long) kept * mostBytes / size);
+        }
+    }
+
+    private static JsonNode value(@Nullable Object reply) {
         return switch (reply) {
             case null -> NODES.nullNode();
             case Long number ->
                 ExactInteger.isSafe(number) ? NODES.numberNode(number) : NODES.stringNode(number.toString());
-            case byte[] bytes -> string(bytes);
-            case List<?> items -> array(items);
+            case byte[] bytes -> string(bytes, bytes.length, isText(bytes));
             case Exception error -> NODES.objectNode().put("error", error.getMessage());
             default -> NODES.stringNode(reply.toString());
         };
     }
 
-    private JsonNode array(List<?> items) {
-        ArrayNode array = NODES.arrayNode();
-        for (Object item : items) {
-            // An item is left out whole, so that no half of a key passes for one.
-            cut |= bytesLeft < (item instanceof byte[] bytes ? bytes.length : 1);
-            if (cut) {
-                break;
-            }
-            array.add(json(item));
-        }
-        return array;
+    private static JsonNode string(byte[] bytes, int length, boolean isText) {
+        return isText
+                ? NODES.stringNode(new String(bytes, 0, length, UTF_8))
+                : NODES.objectNode().put("hex", HexFormat.of().formatHex(bytes, 0, length));
     }
 
-    private JsonNode string(byte[] bytes) {
-        String text = new String(bytes, UTF_8);
-        boolean isText = Arrays.equals(text.getBytes(UTF_8), bytes);
-        int kept = Math.clamp(bytesLeft, 0, bytes.length);
-        cut |= kept < bytes.length;
-        bytesLeft -= isText ? kept : 2L * kept;
-        if (!isText) {
-            return NODES.objectNode().put("hex", HexFormat.of().formatHex(bytes, 0, kept));
-        }
-        return NODES.stringNode(
-                kept == bytes.length ? text : new String(bytes, 0, wholeCharacters(bytes, kept), UTF_8));
+    private static boolean isText(byte[] bytes) {
+        return Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
+    }
+
+    private static int size(JsonNode value) {
+        return Json.MAPPER.writeValueAsBytes(value).length;
     }
 
     /** The greatest length up to {@code most} that does not end inside a character. */
