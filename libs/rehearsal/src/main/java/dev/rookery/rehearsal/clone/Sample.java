@@ -29,6 +29,8 @@ import java.util.stream.Stream;
 final class Sample {
     private static final int MOST_KEYS = 1_000_000;
     private static final int KEYS_PER_QUERY = 5_000;
+    /** Room in a query for a column's name and the expression around it. */
+    private static final int BYTES_PER_COLUMN = 500;
 
     /** Rows of a table that are still to be looked at. */
     private record Pending(Table table, String condition, String order) {}
@@ -39,18 +41,22 @@ final class Sample {
     private final Keys keys;
     private final StandIns standIns;
     private final Cancellation cancellation;
+    private final long packetBytes;
     private final Deque<Pending> visits = new ArrayDeque<>();
     private final Map<Target, Set<String>> wanted = new HashMap<>();
     /** The keys of a table's rows; for a table without one, conditions. */
     private final Map<SchemaObject, Set<String>> chosen = new HashMap<>();
 
-    private int held;
+    // Counted apart, since a row that is referred to has its key in both.
+    private int keysChosen;
+    private int keysWanted;
 
     Sample(Session session, Keys keys, StandIns standIns, Cancellation cancellation) {
         this.standIns = standIns;
         this.session = session;
         this.keys = keys;
         this.cancellation = cancellation;
+        packetBytes = Long.parseLong(session.value("SELECT @@max_allowed_packet"));
     }
 
     /** The condition that selects each table's share. */
@@ -71,7 +77,9 @@ final class Sample {
             Set<String> share = chosen.getOrDefault(table.id(), Set.of());
             return share.isEmpty()
                     ? "FALSE"
-                    : identity(table).isEmpty() ? String.join(" OR ", share) : among(identity(table), share);
+                    : sendable(
+                            table,
+                            identity(table).isEmpty() ? String.join(" OR ", share) : among(identity(table), share));
         }));
     }
 
@@ -122,10 +130,13 @@ final class Sample {
                         identity.isEmpty() ? "DISTINCT " : "",
                         selected.stream().map(Sample::exact).collect(joining(",")),
                         table.id().quoted(),
-                        visit.condition(),
+                        sendable(table, visit.condition()),
                         visit.order()));
         if (!identity.isEmpty()) {
-            rows.forEach(row -> remember(share, tuple(row, selected, identity)));
+            for (Row row : rows) {
+                keysChosen += share.add(tuple(row, selected, identity)) ? 1 : 0;
+            }
+            requireFew(keysChosen);
         }
         for (Keys.Link link : links) {
             Set<String> known = wanted.computeIfAbsent(
@@ -133,10 +144,12 @@ final class Sample {
             List<String> fresh = new ArrayList<>();
             for (Row row : rows) {
                 String value = tuple(row, selected, link.columns());
-                if (!value.isEmpty() && remember(known, value)) {
+                if (!value.isEmpty() && known.add(value)) {
                     fresh.add(value);
                 }
             }
+            keysWanted += fresh.size();
+            requireFew(keysWanted);
             for (int at = 0; at < fresh.size(); at += KEYS_PER_QUERY) {
                 visits.add(new Pending(
                         link.parent(),
@@ -146,15 +159,27 @@ final class Sample {
         }
     }
 
-    private boolean remember(Set<String> set, String value) {
-        boolean added = set.add(value);
-        if (added && ++held > MOST_KEYS) {
+    private static void requireFew(int keys) {
+        if (keys > MOST_KEYS) {
             throw new RookeryException(
                     ErrorCode.LIMIT_REACHED,
                     "The sample, with all that it refers to, has more than %,d keys.".formatted(MOST_KEYS),
                     "Ask for fewer sample_rows, or for all rows.");
         }
-        return added;
+    }
+
+    /** A server hangs up on a longer query, and gives no reason. */
+    private String sendable(Table table, String condition) {
+        long bytes =
+                condition.length() + (long) BYTES_PER_COLUMN * table.columns().size();
+        if (bytes > packetBytes) {
+            throw new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    "The query for the sample of %s takes %,d bytes, and the original's max_allowed_packet is %,d."
+                            .formatted(table.id().quoted(), bytes, packetBytes),
+                    "Ask for fewer sample_rows, or for all rows.");
+        }
+        return condition;
     }
 
     private static List<Column> identity(Table table) {

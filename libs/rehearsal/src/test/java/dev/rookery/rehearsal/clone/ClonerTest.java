@@ -1,6 +1,7 @@
 package dev.rookery.rehearsal.clone;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rookery.access.Secret;
 import dev.rookery.access.profile.Endpoint;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -173,6 +175,41 @@ class ClonerTest {
                 .hasSizeBetween(10, 20)
                 .doesNotContainAnyElementsOf(first);
         assertKeysWhole(clone, "people");
+    }
+
+    @Test
+    void aSampleWhoseKeysTheServerWouldHangUpOnIsRefused() {
+        Scripts.create(
+                MARIADB,
+                "long_keys",
+                "CREATE TABLE t (id VARBINARY(3000) PRIMARY KEY); INSERT INTO t SELECT RPAD(seq, 3000, 'x') FROM seq_1_to_200");
+        MARIADB.execute("SET GLOBAL max_allowed_packet = 1048576");
+        try {
+            Endpoint from = Scripts.endpoint(MARIADB);
+
+            assertThat(copy(MARIADB, from, "long_keys", Data.SAMPLE, 174)
+                            .totals()
+                            .rows())
+                    .isEqualTo(174);
+            assertThatThrownBy(() -> copy(MARIADB, from, "long_keys", Data.SAMPLE, 175))
+                    .hasMessageContainingAll("`long_keys`.`t`", "max_allowed_packet", "sample_rows");
+        } finally {
+            MARIADB.execute("SET GLOBAL max_allowed_packet = DEFAULT");
+        }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "rookery.large", matches = "true")
+    void aSampleMayHaveAMillionKeys() {
+        Scripts.create(MARIADB, "million", """
+                CREATE TABLE parent (id INT PRIMARY KEY); INSERT INTO parent SELECT seq FROM seq_1_to_500001;
+                CREATE TABLE child (id INT PRIMARY KEY REFERENCES parent (id)); INSERT INTO child SELECT id FROM parent""");
+        Endpoint from = Scripts.endpoint(MARIADB);
+
+        assertThat(copy(MARIADB, from, "million", Data.SAMPLE, 500_000).totals().rows())
+                .isEqualTo(1_000_000);
+        assertThatThrownBy(() -> copy(MARIADB, from, "million", Data.SAMPLE, 500_001))
+                .hasMessageContaining("1,000,000 keys");
     }
 
     @Test
