@@ -2,8 +2,6 @@ package dev.rookery.sql.outline;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rookery.contracts.ErrorCode;
-import dev.rookery.contracts.RookeryException;
 import dev.rookery.contracts.sql.Outline;
 import dev.rookery.sql.document.SourceText;
 import dev.rookery.sql.tree.Node;
@@ -18,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The schemas that a script has built so far. */
 final class Catalog {
-    /** CREATE TABLE ... LIKE is the one statement whose outline can be far larger than its text. */
-    private static final int MAX_COPIED_MEMBERS = 500_000;
-
     private final Names<SchemaDraft> schemas = new Names<>();
 
     /** By the name of a table in any schema: the tables that have or had a foreign key to it. */
@@ -167,6 +162,11 @@ final class Catalog {
         return true;
     }
 
+    /** The columns and keys that CREATE TABLE ... LIKE has copied, which the script's text does not show. */
+    int copiedMembers() {
+        return copiedMembers;
+    }
+
     private void copy(Node modelName, TableDraft table) {
         TableDraft model = table(modelName);
         if (model == null) {
@@ -174,12 +174,6 @@ final class Catalog {
             return;
         }
         copiedMembers += model.size();
-        if (copiedMembers > MAX_COPIED_MEMBERS) {
-            throw new RookeryException(
-                    ErrorCode.LIMIT_REACHED,
-                    "CREATE TABLE ... LIKE copies more than %d columns and keys.".formatted(MAX_COPIED_MEMBERS),
-                    "Outline a part of the script.");
-        }
         table.copyFrom(model);
     }
 

@@ -55,6 +55,10 @@ public final class Outliner {
                                         : catalog.apply(definition))
                                 ? 1
                                 : 0;
+                        requireAtMost(
+                                columns[0] + catalog.copiedMembers(),
+                                MOST_COLUMNS,
+                                "columns, with the columns and keys that LIKE copies");
                     }
                 }
                 case Parse.Invalid invalid ->
