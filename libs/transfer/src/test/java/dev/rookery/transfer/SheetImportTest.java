@@ -177,6 +177,37 @@ class SheetImportTest extends FileTest {
     }
 
     @Test
+    void dataThatLooksLikeAFooterCanBeLoaded() {
+        table("(name TEXT, n INT)");
+        assertRefused(file("t.csv", "name,n\nShell,1\nBP,2\nTotal,3\nEsso,1\nNote: x,\n"), "line 4.*checkFooter");
+
+        load("t.csv", "'checkFooter': false");
+
+        assertThat(count()).isEqualTo(5);
+    }
+
+    @Test
+    void unitsUnderTheHeaderAreNotLoadedAsText() {
+        table("(name TEXT, weight TEXT, price TEXT)");
+        String sheet = "Stock\nname,weight,price\n\n,kg,€\ntea,1.5,3\nrum,,4\n";
+        assertRefused(file("t.csv", sheet), "line 4.*units.*skipRows to 4 to pass it, or to 3 to load it");
+
+        load("t.csv", "'skipRows': 4");
+        assertThat(count()).isEqualTo(2);
+        load("t.csv", "'skipRows': 3");
+        load(file("t.csv", sheet.replace(",kg,€", "gin,n/a,free")), "");
+        assertThat(count()).isEqualTo(8);
+    }
+
+    @Test
+    void aCellOrRowPastItsLimitIsNamed() {
+        table("(n INT, text LONGTEXT)");
+
+        assertRefused(file("t.csv", "n,text\n1," + "x".repeat(33 << 20)), "line 2, column 2.*32 MB.*never closed");
+        assertRefused(file("t.csv", "n,text\n1" + ",".repeat(16_384)), "line 2.*16,384 cells");
+    }
+
+    @Test
     void aColumnHasOneCurrency() {
         table("(net DECIMAL(9,2), paid INT)");
 

@@ -140,10 +140,59 @@ final class Headers {
         }
         int rowsAbove = Math.max(skipRows, reading.best() + 1);
         if (options.columns().isEmpty()) {
-            return byName(reading, header, rowsAbove);
+            return withoutUnits(reading, byName(reading, header, rowsAbove));
         }
         checkOrder(header);
-        return positional(reading, rowsAbove);
+        return withoutUnits(reading, positional(reading, rowsAbove));
+    }
+
+    /**
+     * A column of text takes a unit such as kg as well as the figures below it. So a first row is in doubt if each cell
+     * that it fills is a word above figures, unless the header is all in quotes, as a program writes it.
+     */
+    private Layout withoutUnits(Reading reading, Layout layout) {
+        List<Sheet.Row> rows = reading.rows().stream()
+                .skip(layout.rowsAbove())
+                .filter(row -> row.filled() > 0 && row.cells().size() == layout.width())
+                .toList();
+        if (rows.size() < 2
+                || layout.width() < 2
+                || layout.quotesText()
+                || options.skipRows().isPresent()) {
+            return layout;
+        }
+        Sheet.Row first = rows.getFirst();
+        long units = IntStream.range(0, layout.cellOfField().size())
+                .filter(field -> isWordAboveFigures(
+                        layout.mapping().fields().get(field).plainTarget(),
+                        layout.cellOfField().get(field),
+                        rows))
+                .count();
+        if (units == first.filled()) {
+            int rowsAbove = reading.rows().indexOf(first);
+            throw file.fault(
+                    first.line(),
+                    "",
+                    "the row (%s) may hold units as well as data"
+                            .formatted(BadValue.shown(String.join(",", first.cells()))),
+                    "Set skipRows to %d to pass it, or to %d to load it.".formatted(rowsAbove + 1, rowsAbove));
+        }
+        return layout;
+    }
+
+    private static boolean isWordAboveFigures(@Nullable Column column, int cell, List<Sheet.Row> rows) {
+        String word = rows.getFirst().cells().get(cell);
+        List<String> below = rows.stream()
+                .skip(1)
+                .map(row -> row.cells().get(cell))
+                .filter(text -> !text.isEmpty())
+                .toList();
+        return column != null
+                && column.family() == Column.Family.TEXT
+                && !word.isEmpty()
+                && !isFigure(word)
+                && !below.isEmpty()
+                && below.stream().allMatch(Headers::isFigure);
     }
 
     /** Such as tea;1,50 for two columns. */

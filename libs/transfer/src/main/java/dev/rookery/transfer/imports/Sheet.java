@@ -135,10 +135,20 @@ final class Sheet {
             if (cause instanceof RookeryException known) {
                 throw known;
             }
+            String column = String.valueOf(collector.cells.size() + 1);
+            String problem = String.valueOf(cause.getMessage());
+            // The library has one kind of exception for all faults.
+            if (problem.contains("maximum buffer size")) {
+                throw file.fault(
+                        collector.line,
+                        column,
+                        "the cell does not end within 32 MB, which is the limit",
+                        "Look for a quote that is never closed. With a dialect, a cell may have 64 MB.");
+            }
             throw file.fault(
                     collector.line,
-                    String.valueOf(collector.cells.size() + 1),
-                    String.valueOf(cause.getMessage()).replaceAll("(?s) \\(record starting.*", ""),
+                    column,
+                    problem.replaceAll("(?s) \\(record starting.*", ""),
                     "Put the whole cell in quotes, and double each quote inside it.");
         }
     }

@@ -169,12 +169,12 @@ final class SheetRows implements RowSource {
     }
 
     private void refuse(Footer.Suspect row) {
-        if (!provenance.isExport()) {
+        if (options.checkFooter() && !provenance.isExport()) {
             throw file.fault(
                     row.line(),
                     "",
                     "the row may be " + row.what() + " as well as data",
-                    "Remove it. If it is data, move it above another row.");
+                    "Remove it. If it is data, set the option checkFooter to false.");
         }
     }
 

@@ -17,6 +17,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param exact a dialect was given, so that a .csv file too is read as LOAD DATA would
  * @param lineEndGiven the user chose the line terminator, so it is not doubted
+ * @param checkFooter a row that looks like a total or a remark is refused
  * @param dateOrder the letters d, m and y in the order of a date's parts
  */
 public record ImportOptions(
@@ -37,6 +38,7 @@ public record ImportOptions(
         String dateOrder,
         String decimalSeparator,
         Optional<Boolean> escapeFormulas,
+        boolean checkFooter,
         boolean tzUtc,
         boolean resetProgress) {
     public enum Duplicates {
@@ -90,6 +92,7 @@ public record ImportOptions(
                 dateOrder(options),
                 separator,
                 Optional.of(options.flag("escapeFormulas", false)).filter(flag -> options.has("escapeFormulas")),
+                options.flag("checkFooter", true),
                 options.flag("tzUtc", false),
                 options.flag("resetProgress", false));
     }
