@@ -63,14 +63,13 @@ record Download(Release release, Duration stallLimit, Call call) {
         try (InputStream in = open(http);
                 OutputStream out = Files.newOutputStream(file)) {
             Long total = http.getContentLengthLong() < 0 ? null : http.getContentLengthLong();
+            requireSmall(http.getContentLengthLong());
             String message = "Downloading MariaDB " + release.version();
             byte[] buffer = new byte[1 << 16];
             long done = 0;
             for (int count = read(in, buffer); count >= 0; count = read(in, buffer)) {
                 done += count;
-                if (done > MOST_BYTES) {
-                    throw failed(ErrorCode.LIMIT_REACHED, "it is larger than 4 GiB");
-                }
+                requireSmall(done);
                 digest.update(buffer, 0, count);
                 out.write(buffer, 0, count);
                 call.progress().accept(new Progress(done, total, message));
@@ -81,6 +80,15 @@ record Download(Release release, Duration stallLimit, Call call) {
             return HexFormat.of().formatHex(digest.digest());
         } finally {
             http.disconnect();
+        }
+    }
+
+    private void requireSmall(long bytes) {
+        if (bytes > MOST_BYTES) {
+            throw new RookeryException(
+                    ErrorCode.LIMIT_REACHED,
+                    "Cannot download %s: it is larger than 4 GiB.".formatted(release.url()),
+                    "Correct the server index, or install a server and put it on PATH.");
         }
     }
 

@@ -150,6 +150,15 @@ class DownloadTest {
     }
 
     @Test
+    void anArchiveThatIsTooLargeIsRefusedBeforeItComes() {
+        mirror.announcedBytes = (4L << 30) + 1;
+        mirror.secondHalf = new CountDownLatch(1);
+
+        assertThat(agent.call("sandbox.deploy", "port", port).error()).contains("larger than 4 GiB");
+        assertNothingLeft();
+    }
+
+    @Test
     void aTakenPortIsFoundBeforeAnyDownload() throws IOException {
         try (ServerSocket taken = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             assertThat(agent.call("sandbox.deploy", "port", taken.getLocalPort())

@@ -28,9 +28,11 @@ final class Mirror implements AutoCloseable {
     volatile CountDownLatch secondHalf = new CountDownLatch(0);
 
     volatile boolean breakOff;
+    volatile long announcedBytes;
 
     Mirror(byte[] archive) throws IOException {
         this.archive = archive;
+        announcedBytes = archive.length;
         server.createContext("/release", exchange -> {
             exchange.getResponseHeaders().add("Location", "/file");
             exchange.sendResponseHeaders(302, -1);
@@ -60,7 +62,7 @@ final class Mirror implements AutoCloseable {
     private void serve(HttpExchange exchange) throws IOException {
         downloads.incrementAndGet();
         int half = archive.length / 2;
-        exchange.sendResponseHeaders(200, archive.length);
+        exchange.sendResponseHeaders(200, announcedBytes);
         try (exchange) {
             exchange.getResponseBody().write(archive, 0, half);
             exchange.getResponseBody().flush();

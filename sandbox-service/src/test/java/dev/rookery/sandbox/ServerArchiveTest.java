@@ -1,17 +1,21 @@
 package dev.rookery.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rookery.contracts.Cancellation;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.compress.archivers.zip.ZipEncodingHelper;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,6 +51,29 @@ class ServerArchiveTest {
         assertThatThrownBy(() -> extract(entries.replace("FOLDER", folder.toString())))
                 .hasMessageContaining("archive's tree");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("archive.tar.gz", "out");
+    }
+
+    @Test
+    void anEntryThatIsTooLargeIsRefusedByItsHeader() throws IOException {
+        TarArchiveEntry entry = new TarArchiveEntry("top/huge");
+        entry.setSize((16L << 30) + 1);
+        byte[] header = new byte[TarConstants.DEFAULT_RCDSIZE];
+        entry.writeEntryHeader(header, ZipEncodingHelper.getZipEncoding(UTF_8), true);
+        Path archive = folder.resolve("archive.tar.gz");
+        try (OutputStream gzip = new GZIPOutputStream(Files.newOutputStream(archive))) {
+            gzip.write(header);
+        }
+
+        assertThatThrownBy(() -> ServerArchive.extract(archive, folder.resolve("out"), new Cancellation()))
+                .hasMessageContainingAll("top/huge", "16 GiB");
+        assertThat(folder.resolve("out")).isEmptyDirectory();
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "rookery.large", matches = "true")
+    void theEntriesAreCounted() {
+        assertThatThrownBy(() -> extract("top/link -> a, ".repeat(200_000) + "top/more"))
+                .hasMessageContainingAll("top/more", "200,000 entries");
     }
 
     /** Entries are files, {@code link -> target} or {@code hard link = target}. Files have the setuid bit. */

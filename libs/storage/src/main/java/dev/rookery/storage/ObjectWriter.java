@@ -2,6 +2,8 @@ package dev.rookery.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rookery.contracts.ErrorCode;
+import dev.rookery.contracts.RookeryException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -40,6 +42,12 @@ final class ObjectWriter extends OutputStream {
         for (int done = 0; done < length; ) {
             int partBytes = bucket.http.tuning().partBytes() << (parts / PARTS_OF_ONE_SIZE);
             if (filled == partBytes) {
+                if (parts + 1 == 4 * PARTS_OF_ONE_SIZE) {
+                    throw new RookeryException(
+                            ErrorCode.LIMIT_REACHED,
+                            key + " is larger than 390 GB, the limit for one object.",
+                            "Compress it, export parts of the table with where, or dump it with chunking.");
+                }
                 sendPart();
                 continue;
             }
@@ -82,9 +90,6 @@ final class ObjectWriter extends OutputStream {
 
     private Bucket.Upload sendPart() throws IOException {
         awaitPart();
-        if (parts == 4 * PARTS_OF_ONE_SIZE) {
-            throw new IOException("it is larger than 390 GB, the limit for one object");
-        }
         Bucket.Upload open = upload == null ? bucket.begin(key) : upload;
         upload = open;
         byte[] part = filled == buffer.length ? buffer : Arrays.copyOf(buffer, filled);
