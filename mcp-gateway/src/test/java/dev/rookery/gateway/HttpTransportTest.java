@@ -1,5 +1,6 @@
 package dev.rookery.gateway;
 
+import static dev.rookery.testing.StdioClient.message;
 import static dev.rookery.testing.StdioClient.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpTransportTest {
-    private static final String PING = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}";
+    private static final String PING = request(1, "ping", Map.of());
     private static final TestingServer SERVER = TestingServer.shared(TestingServer.Vendor.MARIADB);
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -73,15 +74,11 @@ class HttpTransportTest {
     }
 
     private static String call(String tool, Map<String, Object> arguments, Map<String, Object> meta) {
-        return Json.MAPPER.writeValueAsString(object(
-                "jsonrpc",
-                "2.0",
-                "id",
-                9,
-                "method",
-                "tools/call",
-                "params",
-                object("name", tool, "arguments", arguments, "_meta", meta)));
+        return request(9, "tools/call", object("name", tool, "arguments", arguments, "_meta", meta));
+    }
+
+    private static String request(long id, String method, Map<String, Object> params) {
+        return Json.MAPPER.writeValueAsString(message(id, method, params));
     }
 
     private static String connect() {
@@ -91,8 +88,8 @@ class HttpTransportTest {
                 .asString();
     }
 
-    private static String openSession() {
-        return send(post("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{}}"))
+    private static String openSession(Object... params) {
+        return send(post(request(1, "initialize", object(params))))
                 .headers()
                 .firstValue("Mcp-Session-Id")
                 .orElseThrow();
@@ -108,11 +105,7 @@ class HttpTransportTest {
 
     @Test
     void aBatchIsAnsweredOnlyInASessionOfItsVersion() {
-        String session = send(post(
-                        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"2025-03-26\"}}"))
-                .headers()
-                .firstValue("Mcp-Session-Id")
-                .orElseThrow();
+        String session = openSession("protocolVersion", "2025-03-26");
         String batch = "[" + PING + "," + call("db_list_connections", Map.of(), Map.of()) + "]";
 
         assertThat(send(post(batch, "Mcp-Session-Id", session)).body())

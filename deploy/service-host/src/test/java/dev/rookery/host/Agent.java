@@ -71,13 +71,19 @@ interface Agent {
     /** Starts a task, sees it complete, and returns its id. */
     default String complete(String tool, Object... arguments) {
         String id = call(tool, arguments).ok().get("task_id").asString();
+        JsonNode task = finished(id);
+        assertThat(task.get("status").asString()).as("%s", task).isEqualTo("completed");
+        return id;
+    }
+
+    /** Waits for a task to end, however it does. */
+    default JsonNode finished(String id) {
         JsonNode task = call("util.get_task", "task_id", id).ok();
         while (Set.of("pending", "running").contains(task.get("status").asString())) {
             task = call("util.get_task", "task_id", id, "since", task.get("next_since"), "wait_ms", 5000)
                     .ok();
         }
-        assertThat(task.get("status").asString()).as("%s", task).isEqualTo("completed");
-        return id;
+        return task;
     }
 
     private static JsonNode send(HttpRequest.Builder request) {

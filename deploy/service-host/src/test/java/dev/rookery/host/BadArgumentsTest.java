@@ -3,12 +3,9 @@ package dev.rookery.host;
 import static dev.rookery.testing.StdioClient.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rookery.testing.StdioClient;
 import dev.rookery.testing.TestingServer;
-import dev.rookery.testing.TestingServices;
 import dev.rookery.testing.ToolReply;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -30,38 +27,20 @@ class BadArgumentsTest {
     private static final String HUGE = "x".repeat(40_000);
     private static final Set<String> LONG_TEXTS = Set.of("sql", "sql_script", "sql_content", "license", "args");
 
-    @TempDir
-    static Path folder;
-
     private static final TestingServer SERVER = TestingServer.shared(TestingServer.Vendor.MARIADB);
-    private static TestingServices services;
-    private static StdioClient agent;
-    private static Path files;
+
+    @AutoClose
+    private static Desk desk;
 
     @BeforeAll
-    static void start() throws IOException {
-        files = Files.createDirectory(folder.toRealPath().resolve("files"));
+    static void start(@TempDir Path folder) throws IOException {
         SERVER.execute("CREATE DATABASE plain", "CREATE TABLE plain.plain (id INT PRIMARY KEY)");
-        services = new TestingServices(folder);
-        services.rookery()
-                .succeed(
-                        "setup",
-                        "--addConnection=" + SERVER.uri() + "/plain",
-                        "--connectionName=db",
-                        "--password=" + TestingServer.PASSWORD,
-                        "--addPaths=" + files);
-        agent = services.rookery().stdio();
-    }
-
-    @AfterAll
-    static void stop() {
-        agent.close();
-        services.close();
+        desk = Desk.in(folder, SERVER.uri() + "/plain");
     }
 
     @TestFactory
     Stream<DynamicTest> eachMistakeIsNamed() {
-        JsonNode tools = agent.request("tools/list", Map.of()).await().at("/result/tools");
+        JsonNode tools = desk.agent().request("tools/list", Map.of()).await().at("/result/tools");
         assertThat(tools.toString().length()).as("tools/list").isLessThan(30_000);
         return tools.valueStream()
                 .map(tool -> DynamicTest.dynamicTest(
@@ -97,7 +76,7 @@ class BadArgumentsTest {
                     } else {
                         refuses(name, HUGE);
                     }
-                    ODD.forEach(odd -> survives(name, isPath(name) ? files + "/" + odd : odd));
+                    ODD.forEach(odd -> survives(name, isPath(name) ? desk.files() + "/" + odd : odd));
                 }
             }
         }
@@ -114,7 +93,8 @@ class BadArgumentsTest {
             tool.at("/inputSchema/required")
                     .forEach(required -> arguments.put(required.asString(), plausible(required.asString())));
             arguments.put(name, value);
-            ToolReply reply = agent.request("tools/call", object("name", tool.get("name"), "arguments", arguments))
+            ToolReply reply = desk.agent()
+                    .request("tools/call", object("name", tool.get("name"), "arguments", arguments))
                     .reply();
             String error = reply.isError() ? reply.text() : errorOfTask(reply.json());
             softly.assertThat(error.length() < 10_000 && !error.matches("(?s).*(unexpectedly|Exception|\\tat ).*"))
@@ -141,7 +121,7 @@ class BadArgumentsTest {
                         default ->
                             schema.has("enum")
                                     ? schema.at("/enum/0")
-                                    : isPath(name) ? files + "/" + System.nanoTime() : "plain";
+                                    : isPath(name) ? desk.files() + "/" + System.nanoTime() : "plain";
                     };
             };
         }
@@ -152,18 +132,11 @@ class BadArgumentsTest {
     }
 
     private static String errorOfTask(JsonNode started) {
-        JsonNode task = started;
-        while (List.of("pending", "running").contains(task.path("status").asString("")) && task.has("task_id")) {
-            task = agent.call(
-                            "util_get_task",
-                            "task_id",
-                            task.get("task_id").asString(),
-                            "since",
-                            task.path("next_since").asLong(0),
-                            "wait_ms",
-                            5000)
-                    .ok();
-        }
-        return task.path("error").asString("");
+        Agent agent = desk.agent()::call;
+        return started.has("task_id")
+                ? agent.finished(started.get("task_id").asString())
+                        .path("error")
+                        .asString("")
+                : "";
     }
 }

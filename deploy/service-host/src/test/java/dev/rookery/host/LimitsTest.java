@@ -4,18 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rookery.testing.StdioClient;
-import dev.rookery.testing.TestingServices;
+import dev.rookery.testing.TestingRookery;
+import dev.rookery.testing.TestingServer;
 import dev.rookery.testing.ToolReply;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
@@ -24,25 +28,14 @@ import tools.jackson.databind.JsonNode;
 class LimitsTest {
     private static final int MIB = 1 << 20;
 
-    @TempDir
-    static Path folder;
+    private static final TestingServer SERVER = TestingServer.shared(TestingServer.Vendor.MARIADB);
 
-    private static TestingServices services;
-    private static StdioClient agent;
-    private static Path files;
+    @AutoClose
+    private static Desk desk;
 
     @BeforeAll
-    static void start() throws IOException {
-        files = Files.createDirectory(folder.toRealPath().resolve("files"));
-        services = new TestingServices(folder);
-        services.rookery().succeed("setup", "--addPaths=" + files);
-        agent = services.rookery().stdio("--demo");
-    }
-
-    @AfterAll
-    static void stop() {
-        agent.close();
-        services.close();
+    static void start(@TempDir Path folder) throws IOException {
+        desk = Desk.in(folder, SERVER.uri());
     }
 
     @Test
@@ -74,6 +67,29 @@ class LimitsTest {
         assertThat(script("sql_script", "SOURCE '" + huge + "';").error()).contains("larger than 256 MiB");
     }
 
+    /** With the JVM's own limit, a quarter of the machine's memory, which must come to 3 GB. */
+    @Test
+    @EnabledIfSystemProperty(named = "rookery.large", matches = "true")
+    void aStatement() throws IOException {
+        TestingRookery capped = desk.services().rookery();
+        List<String> uncapped = capped.command().stream()
+                .filter(word -> !word.startsWith("-Xmx"))
+                .toList();
+        SERVER.execute("SET GLOBAL max_allowed_packet = " + 1024 * MIB);
+        Path largest = sparse("largest.sql", "SELECT LENGTH('", 1024 * MIB - 1024);
+        Files.writeString(largest, "') AS n;", StandardOpenOption.APPEND);
+        Path larger = sparse("larger.sql", "SELECT '", 1024 * MIB + 1);
+
+        try (StdioClient agent = new TestingRookery(uncapped, capped.home(), capped.environment()).stdio()) {
+            assertThat(agent.call("db.execute_sql_script", "connection_id", "db", "file_path", largest)
+                            .text())
+                    .contains("\"n\":" + (1024 * MIB - 1024 - "SELECT LENGTH('".length()));
+            assertThat(agent.call("db.execute_sql_script", "connection_id", "db", "file_path", larger)
+                            .error())
+                    .contains("larger than 1 GiB");
+        }
+    }
+
     @Test
     void theSqlTools() {
         String largest = "DO 12345;\n".repeat(MIB);
@@ -88,6 +104,9 @@ class LimitsTest {
                 .isEqualTo(100_000);
         assertThat(outline(table(1).repeat(100_001)).error()).contains("100000 CREATE");
         assertThat(outline(table(10).repeat(25_000) + table(1)).error()).contains("250000 column");
+        String copies = table(1_000) + "CREATE TABLE u LIKE t; DROP TABLE u;".repeat(249);
+        assertThat(outline(copies).text()).contains("c999");
+        assertThat(outline(copies + "CREATE TABLE u LIKE t").error()).contains("250000 columns", "LIKE");
     }
 
     private static byte[] ping(String value) {
@@ -96,8 +115,8 @@ class LimitsTest {
     }
 
     private static JsonNode answer(String value) throws InterruptedException {
-        agent.sendLine(ping(value));
-        return agent.nextUnasked();
+        desk.agent().sendLine(ping(value));
+        return desk.agent().nextUnasked();
     }
 
     private static String refusal(String value) throws InterruptedException {
@@ -108,28 +127,30 @@ class LimitsTest {
         String sql =
                 "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) SELECT '%s' AS v FROM n"
                         .formatted(count, "x".repeat(bytesEach));
-        return agent.call("db.query", "connection_id", "demo", "sql", sql, "limit", count)
+        return desk.agent()
+                .call("db.query", "connection_id", "demo", "sql", sql, "limit", count)
                 .text();
     }
 
     private static Path sparse(String name, String start, int size) throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(files.resolve(name).toFile(), "rw")) {
+        try (RandomAccessFile file =
+                new RandomAccessFile(desk.files().resolve(name).toFile(), "rw")) {
             file.writeBytes(start);
             file.setLength(size);
         }
-        return files.resolve(name);
+        return desk.files().resolve(name);
     }
 
     private static ToolReply script(String argument, Object value) {
-        return agent.call("db.execute_sql_script", "connection_id", "demo", argument, value);
+        return desk.agent().call("db.execute_sql_script", "connection_id", "demo", argument, value);
     }
 
     private static ToolReply check(String sql) {
-        return agent.call("sql.check", "sql", sql);
+        return desk.agent().call("sql.check", "sql", sql);
     }
 
     private static ToolReply outline(String sql) {
-        return agent.call("sql.outline", "sql", sql);
+        return desk.agent().call("sql.outline", "sql", sql);
     }
 
     private static String nested(int depth) {

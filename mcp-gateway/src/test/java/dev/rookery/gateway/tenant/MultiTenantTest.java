@@ -1,5 +1,6 @@
 package dev.rookery.gateway.tenant;
 
+import static dev.rookery.testing.StdioClient.message;
 import static dev.rookery.testing.StdioClient.object;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -34,6 +35,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -64,12 +66,23 @@ class MultiTenantTest {
             return token.isEmpty() ? request : request.header("Authorization", "Bearer " + token);
         }
 
-        HttpResponse<String> post(String method, Map<String, Object> params, String... headers) {
+        HttpRequest.Builder rpc(long id, String method, Map<String, Object> params, String... headers) {
             HttpRequest.Builder request = request("/mcp")
                     .header("Content-Type", "application/json")
-                    .POST(HttpRequest.BodyPublishers.ofString(Json.MAPPER.writeValueAsString(
-                            object("jsonrpc", "2.0", "id", 1, "method", method, "params", params))));
-            return send(headers.length == 0 ? request : request.headers(headers));
+                    .POST(HttpRequest.BodyPublishers.ofString(
+                            Json.MAPPER.writeValueAsString(message(id, method, params))));
+            return headers.length == 0 ? request : request.headers(headers);
+        }
+
+        HttpResponse<String> post(String method, Map<String, Object> params, String... headers) {
+            return send(rpc(1, method, params, headers));
+        }
+
+        String openSession(Object... params) {
+            return post("initialize", object(params))
+                    .headers()
+                    .firstValue(SESSION)
+                    .orElseThrow();
         }
 
         int ping(String... headers) {
@@ -189,8 +202,7 @@ class MultiTenantTest {
         ann.call("db.connect", "uri", ann.token()).error();
         assertThat(gateway.log()).doesNotContain(annsId);
 
-        String session =
-                ann.post("initialize", Map.of()).headers().firstValue(SESSION).orElseThrow();
+        String session = ann.openSession();
         assertThat(bob.post("ping", Map.of(), SESSION, session))
                 .returns(404, HttpResponse::statusCode)
                 .returns(bob.post("ping", Map.of(), SESSION, unknown).body(), HttpResponse::body);
@@ -199,10 +211,7 @@ class MultiTenantTest {
         assertThat(ann.ping(SESSION, session, "X-Forwarded-For", "192.0.2.7")).isEqualTo(200);
 
         // Bob's client could answer a question about the folder, and still gets none.
-        String asking = bob.post("initialize", object("capabilities", object("elicitation", Map.of())))
-                .headers()
-                .firstValue(SESSION)
-                .orElseThrow();
+        String asking = bob.openSession("capabilities", object("elicitation", Map.of()));
         for (Map<String, Object> way : List.of(
                 object("file_path", script.toString()),
                 object("sql_script", "SOURCE '" + script + "';"),
@@ -288,27 +297,12 @@ class MultiTenantTest {
     void aTenantAtTheCapOfRequestsHoldsUpNobodyElseAndCanStillCancel() {
         Client kim = tenant("kim").client();
         String id = kim.connect("mine");
-        String session =
-                kim.post("initialize", Map.of()).headers().firstValue(SESSION).orElseThrow();
+        String session = kim.openSession();
+        Map<String, Object> sleep =
+                object("name", "db.execute_sql", "arguments", object("connection_id", id, "sql", "DO SLEEP(200)"));
         List<CompletableFuture<HttpResponse<Void>>> waiting = IntStream.range(0, 110)
-                .mapToObj(n -> Json.MAPPER.writeValueAsString(object(
-                        "jsonrpc",
-                        "2.0",
-                        "id",
-                        n,
-                        "method",
-                        "tools/call",
-                        "params",
-                        object(
-                                "name",
-                                "db.execute_sql",
-                                "arguments",
-                                object("connection_id", id, "sql", "DO SLEEP(200)")))))
-                .map(call -> HTTP.sendAsync(
-                        kim.request("/mcp")
-                                .headers("Content-Type", "application/json", SESSION, session)
-                                .POST(HttpRequest.BodyPublishers.ofString(call))
-                                .build(),
+                .mapToObj(n -> HTTP.sendAsync(
+                        kim.rpc(n, "tools/call", sleep, SESSION, session).build(),
                         HttpResponse.BodyHandlers.discarding()))
                 .toList();
         await().atMost(Duration.ofMinutes(1))
@@ -318,6 +312,22 @@ class MultiTenantTest {
         send(kim.request("/mcp").header(SESSION, session).DELETE());
         assertThat(waiting).map(call -> call.join().statusCode()).containsOnly(200, 429);
         await().until(() -> kim.ping() == 200);
+    }
+
+    @Test
+    void aTenantsConnectionsAndSessionsAreCappedApartFromTheOthers() {
+        Client oz = tenant("oz").client();
+        Client pat = tenant("pat").client();
+        String pats = pat.openSession();
+        List<String> ids = Stream.generate(() -> oz.connect("mine")).limit(16).toList();
+        List<String> sessions = Stream.generate(oz::openSession).limit(1_001).toList();
+
+        assertThat(oz.call("db.connect", "uri", "mine").error()).contains("cap of 16", "db_close");
+        pat.connect("mine");
+        assertThat(List.of(
+                        oz.ping(SESSION, sessions.get(0)), oz.ping(SESSION, sessions.get(1)), pat.ping(SESSION, pats)))
+                .containsExactly(404, 200, 200);
+        ids.forEach(id -> oz.call("db.close", "connection_id", id).ok());
     }
 
     @Test
