@@ -22,7 +22,11 @@ import java.util.stream.Stream;
 record MaskingBench(Database.Engine engine) implements Section {
     private static final int ROWS = 50_000;
     private static final int ROUNDS = 10;
-    private static final List<String> SIDES = List.of("Neither", "Read-only", "Read-only and masked");
+    private static final List<String> SIDES = List.of("Neither", "Read-only", "Read-only and masked", "Masked");
+    private static final int PLAIN = 0;
+    private static final int READ_ONLY = 1;
+    private static final int BOTH = 2;
+    private static final int MASKED = 3;
 
     /** What comes before each call. */
     private enum Before {
@@ -62,12 +66,14 @@ record MaskingBench(Database.Engine engine) implements Section {
                             TestingServer.PASSWORD);
                     Statement jdbc = connection.createStatement()) {
                 for (int side = 0; side < SIDES.size(); side++) {
-                    TestingRookery rookery = Contender.setUp(database, scratch.resolve("home" + side), side > 0);
-                    if (side == 2) {
+                    TestingRookery rookery =
+                            Contender.setUp(database, scratch.resolve("home" + side), side == READ_ONLY);
+                    if (side >= BOTH) {
                         rookery.succeed(
                                 "setup",
                                 "--addConnection=" + database.uri(TestingServer.USER),
                                 "--password=" + TestingServer.PASSWORD,
+                                "--readOnly=" + (side == BOTH),
                                 "--mask");
                     }
                     for (int copy = 0; copy < 2; copy++) {
@@ -75,7 +81,7 @@ record MaskingBench(Database.Engine engine) implements Section {
                                 .start());
                     }
                 }
-                Report.header(Stream.of(List.of("Work"), SIDES, List.of("Both add", "Masking adds", "Floor"))
+                Report.header(Stream.of(List.of("Work"), SIDES, List.of("Both add", "Masking alone adds", "Floor"))
                         .flatMap(List::stream)
                         .toList());
                 for (Work work : List.of(
@@ -88,6 +94,7 @@ record MaskingBench(Database.Engine engine) implements Section {
                         new Work("1 row, by a statement of a new form", "people", 1, 40, Before.NEW_TEXT))) {
                     time(work, sessions, jdbc);
                 }
+                timeUpdate(sessions, database);
             } finally {
                 sessions.forEach(Contender.Session::close);
             }
@@ -110,7 +117,7 @@ record MaskingBench(Database.Engine engine) implements Section {
                             work.sql(last, random.nextInt(1 << 30)), work.rows() > 100 ? work.rows() : null);
                     (round < 0 ? new Samples() : sides.get(index / 2)).add(nanos);
                 }
-                check(session.client().replyText(), last, index / 2 == 2);
+                check(session.client().replyText(), last, index / 2 >= BOTH);
             }
         }
         List<Double> medians = sides.stream().map(Samples::medianMillis).toList();
@@ -118,12 +125,46 @@ record MaskingBench(Database.Engine engine) implements Section {
                         Stream.of(work.label()),
                         medians.stream().map(Report::millis),
                         Stream.of(
-                                        medians.get(2) / medians.get(0) - 1,
-                                        medians.get(2) / medians.get(1) - 1,
-                                        leastCheckMillis(work, jdbc) / medians.get(0))
-                                .map(share -> "%+.0f %%".formatted(100 * share)))
+                                        medians.get(BOTH) / medians.get(PLAIN) - 1,
+                                        medians.get(MASKED) / medians.get(PLAIN) - 1,
+                                        leastCheckMillis(work, jdbc) / medians.get(PLAIN))
+                                .map(MaskingBench::percent))
                 .flatMap(cells -> cells)
                 .toList());
+    }
+
+    /** On the two sides that can write. The commit does not wait for the disk. */
+    private static void timeUpdate(List<Contender.Session> sessions, Database database)
+            throws IOException, SQLException {
+        Samples plain = new Samples();
+        Samples masked = new Samples();
+        int id = 0;
+        for (int round = -ROUNDS; round < ROUNDS; round++) {
+            for (int turn = 0; turn < 4; turn++) {
+                boolean isMasked = turn % 2 == 0;
+                Contender.Session session = sessions.get(2 * (isMasked ? MASKED : PLAIN) + turn / 2);
+                for (int call = 0; call < 100; call++) {
+                    long nanos = session.query("UPDATE people SET amount = 0 WHERE id = " + ++id, null);
+                    (round < 0 ? new Samples() : isMasked ? masked : plain).add(nanos);
+                }
+            }
+        }
+        if (database.number("SELECT COUNT(*) FROM people WHERE amount = 0") != id) {
+            throw new IllegalStateException("Not every row was updated");
+        }
+        Report.row(List.of(
+                "An UPDATE of 1 row",
+                Report.millis(plain.medianMillis()),
+                "",
+                "",
+                Report.millis(masked.medianMillis()),
+                "",
+                percent(masked.medianMillis() / plain.medianMillis() - 1),
+                ""));
+    }
+
+    private static String percent(double share) {
+        return "%+.0f %%".formatted(100 * share);
     }
 
     private static void prepare(Work work, Statement jdbc) throws SQLException {

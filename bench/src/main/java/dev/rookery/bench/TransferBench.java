@@ -15,6 +15,7 @@ import java.util.Set;
 record TransferBench(DataSet data, Set<Work> works, int runs) implements Section {
     enum Work {
         DUMP,
+        DUMP_FLOOR,
         LOAD,
         LOAD_BY_HAND,
         LOAD_SQL,
@@ -27,9 +28,9 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
         sections.put("dump-load", new TransferBench(shop, EnumSet.of(Work.DUMP, Work.LOAD), 3));
         sections.put("load-by-hand", new TransferBench(shop, EnumSet.of(Work.LOAD_BY_HAND, Work.LOAD_SQL), 3));
         sections.put("copy", new TransferBench(shop, EnumSet.of(Work.COPY), 3));
-        sections.put(
-                "many-tables",
-                new TransferBench(DataSet.smallTables(), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL), 2));
+        DataSet small = DataSet.smallTables();
+        sections.put("dump-many-tables", new TransferBench(small, EnumSet.of(Work.DUMP, Work.DUMP_FLOOR), 2));
+        sections.put("load-many-tables", new TransferBench(small, EnumSet.of(Work.LOAD, Work.LOAD_SQL), 2));
         sections.put(
                 "blobs",
                 new TransferBench(DataSet.wideBlobs(), EnumSet.of(Work.DUMP, Work.LOAD, Work.LOAD_SQL, Work.COPY), 3));
@@ -49,6 +50,9 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
                     rig.myDumper("second", modern ? "`-c --format LOAD_DATA`" : "`-r 250000`")));
             if (!modern && works.contains(Work.DUMP)) {
                 dumps.add(rig.myDumperThenZstd("third", "`-r 250000`"));
+            }
+            if (works.contains(Work.DUMP_FLOOR)) {
+                dumps.add(rig.dumpFloor());
             }
             race(rig, works.contains(Work.DUMP) ? "Dump" : "", dumps, works.contains(Work.DUMP) ? 2 * runs - 1 : 1);
 

@@ -78,6 +78,11 @@ final class TransferRig implements AutoCloseable {
                         files.resolve("rookery").toString()));
     }
 
+    /** Runs after {@link #rookeryDump}. */
+    Method dumpFloor() {
+        return DumpFloor.of(files.resolve("rookery"), files.resolve("floor"));
+    }
+
     Method mariaDbDump() {
         return dump(
                 "`mariadb-dump \\| zstd -1`", "shop.sql.zst", () -> shell(sqlDump() + " | zstd -q -1 >shop.sql.zst"));
