@@ -59,10 +59,10 @@ final class Places {
             return remote(spec, storage, use).apply(0);
         }
         Path real = path(location);
-        Path folder = use == Use.DUMP ? real : folderOf(real);
+        Path folder = use.isFolder() ? real : folderOf(real);
         return new Place(
                 cancellation -> new FolderStorage(folder),
-                use == Use.DUMP ? "" : String.valueOf(real.getFileName()),
+                use.isFolder() ? "" : String.valueOf(real.getFileName()),
                 true);
     }
 

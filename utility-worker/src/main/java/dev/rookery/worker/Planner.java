@@ -99,7 +99,7 @@ final class Planner {
         Endpoint to = endpoint(spec.connection());
         Target.requireWritable(to);
         Location location = requireNonNull(spec.location());
-        Place place = places.one(spec, storage, Use.DUMP);
+        Place place = places.one(spec, storage, Use.LOAD);
         String progressFile = given.progressFile();
         LoadOptions options = progressFile == null || progressFile.isEmpty()
                 ? given

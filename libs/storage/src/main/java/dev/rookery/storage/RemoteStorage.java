@@ -18,8 +18,13 @@ public final class RemoteStorage {
 
     public enum Use {
         DUMP,
+        LOAD,
         EXPORT,
-        IMPORT
+        IMPORT;
+
+        public boolean isFolder() {
+            return this == DUMP || this == LOAD;
+        }
     }
 
     /**
@@ -66,10 +71,14 @@ public final class RemoteStorage {
         if (granted.matches()) {
             String namespace = Urls.decode(granted.group(2));
             String bucket = Urls.decode(granted.group(3));
-            if (use == Use.DUMP && !url.getRawPath().endsWith("/")) {
+            if (use.isFolder() && !url.getRawPath().endsWith("/")) {
                 throw invalid(
                         "A pre-authenticated URL serves for a dump only if it ends in a slash.",
                         "Use one for a prefix.");
+            }
+            // All of a region's customers share one host, and any of them can hand out such a URL.
+            if (use == Use.DUMP || use == Use.EXPORT) {
+                caller.guard().checkBucket("oci://" + namespace + "/" + bucket);
             }
             return in(
                     new Login(
@@ -99,7 +108,7 @@ public final class RemoteStorage {
 
     private Place in(Login login, String location, Use use) {
         String key = location.replaceFirst("^/+", "");
-        key = use == Use.DUMP && !key.isEmpty() && !key.endsWith("/") ? key + "/" : key;
+        key = use.isFolder() && !key.isEmpty() && !key.endsWith("/") ? key + "/" : key;
         // A server that tidies the path would let these lead into another bucket.
         if (key.contains("//")
                 || Stream.of(key.split("[/\\\\]")).anyMatch(part -> part.equals(".") || part.equals(".."))
@@ -107,7 +116,7 @@ public final class RemoteStorage {
             throw invalid("A name in a bucket cannot hold //, a part . or .., or a control character.", "Correct it.");
         }
         String prefix = key.substring(0, key.lastIndexOf('/') + 1);
-        if (use != Use.DUMP && key.equals(prefix)) {
+        if (!use.isFolder() && key.equals(prefix)) {
             throw invalid(
                     "%s/%s is a prefix.".formatted(login.shown(), key),
                     "Name a file; an import also takes prefix/*.csv.");

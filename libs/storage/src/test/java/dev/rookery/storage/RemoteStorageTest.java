@@ -101,7 +101,7 @@ class RemoteStorageTest {
         guard = new RemoteGuard(settings);
         Stream.of(servers.s3Origin(), servers.azureOrigin(), oci.origin())
                 .forEach(host -> guard.changeHost(host, true));
-        Stream.of("s3://files", "azure://rookery/files", "oci://files")
+        Stream.of("s3://files", "azure://rookery/files", "oci://files", "oci://space/files")
                 .forEach(bucket -> guard.changeBucket(bucket, true));
         environment.put("AWS_CONFIG_FILE", files.resolve("none").toString());
         environment.put("AWS_SHARED_CREDENTIALS_FILE", files.resolve("none").toString());
@@ -240,6 +240,17 @@ class RemoteStorageTest {
         assertFails(() -> find("", url, Use.IMPORT).read("t 1.csv"), "/data/t 1.csv", "401");
         assertFails(() -> find("", url, Use.EXPORT), "Only an import");
         assertFails(() -> find("", url.replace("//", "//me:" + FakeOci.TOKEN + "@"), Use.IMPORT), "user name");
+    }
+
+    @Test
+    void aHostThatIsAllowedForReadingTakesNoRows() {
+        oci.objects.put("d/f", new byte[] {7});
+        guard.changeBucket("oci://space/files", false);
+
+        assertFails(() -> find("", oci.url("d/"), Use.DUMP), "--addBuckets=oci://space/files");
+        assertFails(() -> find("", oci.url("t.csv"), Use.EXPORT), "--addBuckets=oci://space/files");
+        assertThat(find("", oci.url("d/"), Use.LOAD).list()).containsExactly("f");
+        assertThat(find("", oci.url("d/f"), Use.IMPORT).read("f")).containsExactly(7);
     }
 
     @Test
