@@ -182,8 +182,8 @@ public final class Exporter {
             if (!field.decoding().isEmpty()) {
                 result.withObjectProperty("decodeColumns").put(field.column().name(), field.decoding());
             }
-            if (options.tzUtc() && field.column().dataType().equals("timestamp")) {
-                result.put("tzUtc", true);
+            if (field.column().dataType().equals("timestamp")) {
+                result.put("tzUtc", options.tzUtc());
             }
         }
         return result;

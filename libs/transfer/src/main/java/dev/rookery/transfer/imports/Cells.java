@@ -236,7 +236,7 @@ final class Cells {
 
     /** One session has one zone, so a file's TIMESTAMP values all have one or all have none. */
     private void checkZone(String value, boolean hasZone) {
-        if (options.tzUtc() || value.startsWith("0000-")) {
+        if (options.tzUtc().orElse(false) || value.startsWith("0000-")) {
             return;
         }
         if (zoned != null && zoned != hasZone) {
@@ -250,14 +250,17 @@ final class Cells {
         zoned = hasZone;
     }
 
-    private String base64(String value) {
-        boolean valid;
+    static boolean isBase64(String value) {
         try {
             Base64.getDecoder().decode(value);
-            valid = value.length() % 4 == 0;
+            return value.length() % 4 == 0;
         } catch (IllegalArgumentException e) {
-            valid = false;
+            return false;
         }
+    }
+
+    private String base64(String value) {
+        boolean valid = isBase64(value);
         // Hexadecimal digits are Base64 too, of other bytes.
         if (!valid || (HEX.matcher(value).matches() && !provenance.isExport())) {
             throw new BadValue(
@@ -283,7 +286,7 @@ final class Cells {
         return value.charAt(0) > '9' ? TRUTH.getOrDefault(value.toLowerCase(Locale.ROOT), value) : value;
     }
 
-    private static boolean isBinary(Column column) {
+    static boolean isBinary(Column column) {
         return column.family() == Column.Family.BYTES || column.family() == Column.Family.PACKED;
     }
 

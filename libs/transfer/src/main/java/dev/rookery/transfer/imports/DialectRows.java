@@ -1,6 +1,7 @@
 package dev.rookery.transfer.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.transfer.format.DataSink;
@@ -13,6 +14,7 @@ import dev.rookery.transfer.sql.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,6 +31,8 @@ final class DialectRows implements RowSource {
     private final FieldScanner scanner;
     private final Coercions.@Nullable Check[] checks;
     private final boolean endsInLineFeeds;
+    /** The fields whose first value is still to come, and may be one that an export wrote in another form. */
+    private final BitSet inDoubt = new BitSet();
 
     private byte[] buffer = new byte[256 * 1024];
     private int start;
@@ -53,6 +57,9 @@ final class DialectRows implements RowSource {
                 .map(column -> column == null ? null : Coercions.of(column))
                 .toArray(Coercions.Check[]::new);
         endsInLineFeeds = new String(scanner.terminator(), UTF_8).contains("\n");
+        IntStream.range(0, checks.length)
+                .filter(field -> hasTwoReadings(mapping.fields().get(field).plainTarget(), target))
+                .forEach(inDoubt::set);
         refill();
         passByteOrderMark();
         for (int skipped = 0; skipped < options.skipRows().orElse(0) && scanRow(); skipped++) {
@@ -86,6 +93,7 @@ final class DialectRows implements RowSource {
             checkNoHeader();
         }
         checkShape();
+        checkFirstValues();
         checkValues();
         sink.write(buffer, start, end - start);
         if (!scanner.isTerminated()) {
@@ -217,6 +225,40 @@ final class DialectRows implements RowSource {
         }
         if (escapes % 2 == 1 && !scanner.isEnclosed(expected - 1)) {
             throw fault(expected - 1, "the file ends in the middle of an escape", BadValue.CORRECT);
+        }
+    }
+
+    private boolean hasTwoReadings(@Nullable Column column, TargetTable target) {
+        if (column == null) {
+            return false;
+        }
+        if (column.dataType().equals("timestamp")) {
+            return !target.isInUtc()
+                    && options.tzUtc().isEmpty()
+                    && options.sessionInitSql().stream().noneMatch(sql -> sql.matches("(?is).*time_zone.*"));
+        }
+        return Cells.isBinary(column) && options.columns().isEmpty();
+    }
+
+    /** An export writes a TIMESTAMP in UTC and bytes as Base64, and a dialect has no place to say so. */
+    private void checkFirstValues() {
+        for (int i = inDoubt.nextSetBit(0); i >= 0; i = inDoubt.nextSetBit(i + 1)) {
+            if (scanner.isNull(buffer, i) || scanner.start(i) == scanner.end(i)) {
+                continue;
+            }
+            inDoubt.clear(i);
+            if (!Cells.isBinary(requireNonNull(mapping.fields().get(i).column()))) {
+                throw fault(
+                        i,
+                        "the time may be in UTC, as an export writes it, or in the server's zone",
+                        "Set tzUtc to true or false.");
+            }
+            if (Cells.isBase64(text(i))) {
+                throw fault(
+                        i,
+                        "the value may be Base64, as an export writes it, or the bytes themselves",
+                        "List the option columns, which takes them as they are. For Base64, also name the column in decodeColumns with FROM_BASE64.");
+            }
         }
     }
 

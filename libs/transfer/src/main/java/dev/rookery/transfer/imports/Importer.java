@@ -174,7 +174,7 @@ public final class Importer {
                 .collect(Collectors.joining(","));
         session.execute("SET sql_mode = '" + modes + "', foreign_key_checks = 1, unique_checks = 1, sql_notes = 1"
                 + (session.version().mariaDb() ? ", check_constraint_checks = 1" : "")
-                + (options.tzUtc() ? ", time_zone = '+00:00'" : ""));
+                + (options.tzUtc().orElse(false) ? ", time_zone = '+00:00'" : ""));
         try {
             session.execute(
                     "SET max_error_count = " + (options.duplicates() == ImportOptions.Duplicates.SKIP ? 65_000 : 100));

@@ -29,6 +29,7 @@ final class TargetTable {
     private final boolean countsUnderLock;
     private final boolean dependsOnOrder;
     private final boolean masked;
+    private final boolean inUtc;
 
     TargetTable(Session session, NamedTable named, boolean masked) {
         this.masked = masked;
@@ -39,6 +40,10 @@ final class TargetTable {
         table = named.table();
         definition = session.query("SHOW CREATE TABLE " + quoted()).getFirst().text(1);
         countsUnderLock = !session.value("SELECT @@innodb_autoinc_lock_mode").equals("2");
+        // In January and in July, since London is in UTC for half of the year.
+        inUtc = session.value(
+                        "SELECT CONVERT_TZ('2020-01-15', @@global.time_zone, '+00:00') = TIMESTAMP '2020-01-15 00:00:00' AND CONVERT_TZ('2020-07-15', @@global.time_zone, '+00:00') = TIMESTAMP '2020-07-15 00:00:00'")
+                .equals("1");
         dependsOnOrder = definition.contains("REFERENCES " + Names.quote(named.name()) + " (")
                 || definition.contains("nextval(")
                 || definition.contains("WITHOUT OVERLAPS")
@@ -54,6 +59,11 @@ final class TargetTable {
 
     String quoted() {
         return table.id().quoted();
+    }
+
+    /** Whether its server's own time zone is UTC. */
+    boolean isInUtc() {
+        return inUtc;
     }
 
     /** MariaDB's JSON is text with a check. */

@@ -39,7 +39,7 @@ public record ImportOptions(
         String decimalSeparator,
         Optional<Boolean> escapeFormulas,
         boolean checkFooter,
-        boolean tzUtc,
+        Optional<Boolean> tzUtc,
         boolean resetProgress) {
     public enum Duplicates {
         FAIL,
@@ -91,9 +91,9 @@ public record ImportOptions(
                 options.texts("sessionInitSql"),
                 dateOrder(options),
                 separator,
-                Optional.of(options.flag("escapeFormulas", false)).filter(flag -> options.has("escapeFormulas")),
+                givenFlag(options, "escapeFormulas"),
                 options.flag("checkFooter", true),
-                options.flag("tzUtc", false),
+                givenFlag(options, "tzUtc"),
                 options.flag("resetProgress", false));
     }
 
@@ -102,6 +102,10 @@ public record ImportOptions(
         return format.fieldsTerminatedBy().equals(format.linesTerminatedBy())
                 && format.fieldsEnclosedBy().isEmpty()
                 && format.fieldsEscapedBy().isEmpty();
+    }
+
+    private static Optional<Boolean> givenFlag(OptionReader options, String name) {
+        return Optional.of(options.flag(name, false)).filter(flag -> options.has(name));
     }
 
     /** The two that users most often call by another name than the server's. */
