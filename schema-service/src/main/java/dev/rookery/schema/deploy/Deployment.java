@@ -249,7 +249,7 @@ public final class Deployment {
     }
 
     private Crew crew(Cancellation cancellation) {
-        return new Crew(
+        return Crew.ofOnlyAttempt(
                 endpoint, "m", new Attempt(Call.newId(), home.folder(), commentary, cancellation, Duration.ZERO, ""));
     }
 }

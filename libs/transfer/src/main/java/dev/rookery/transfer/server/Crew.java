@@ -46,6 +46,7 @@ public final class Crew implements AutoCloseable {
     private final CompletableFuture<Boolean> overdue = new CompletableFuture<>();
     private final Cancellation.Registration onCancel;
     private int nextSlot;
+    private boolean mayHavePredecessors = true;
 
     /** @param side tells the two crews of a copy apart */
     public Crew(Endpoint endpoint, String side, Attempt attempt) {
@@ -58,6 +59,13 @@ public final class Crew implements AutoCloseable {
             }
         });
         onCancel = attempt.cancellation().onCancel(this::startGrace);
+    }
+
+    /** For an attempt whose id is new, so that no earlier one can have left sessions. */
+    public static Crew ofOnlyAttempt(Endpoint endpoint, String side, Attempt attempt) {
+        Crew crew = new Crew(endpoint, side, attempt);
+        crew.mayHavePredecessors = false;
+        return crew;
     }
 
     /** Opens the working sessions. */
@@ -76,7 +84,7 @@ public final class Crew implements AutoCloseable {
         Session session = new Session(endpoint);
         opened.add(session);
         session.configure();
-        if (nextSlot == 0) {
+        if (nextSlot == 0 && mayHavePredecessors) {
             endPredecessors(session);
         }
         if (!lock(session, lockPrefix + nextSlot++, 0)) {
