@@ -20,6 +20,11 @@ public interface RowSink {
 
     void integer(long value);
 
+    /** An integer that the server has written as Java would, and that fits a long. */
+    default void integerDigits(byte[] ascii) {
+        integer(Long.parseLong(new String(ascii, US_ASCII)));
+    }
+
     /** A 64-bit value without a sign. */
     void unsigned(long bits);
 

@@ -49,8 +49,8 @@ final class EffectFinder {
 
         pending = Pending.NOTHING;
         boolean isName = valueExpected;
-        valueExpected = !verbsAreReserved
-                && (type == TokenType.COMMA || BEFORE_A_VALUE.stream().anyMatch(token::is));
+        valueExpected =
+                !verbsAreReserved && (type == TokenType.COMMA || (type == TokenType.WORD && comesBeforeValue(token)));
 
         // INSERT( and REPLACE( are string functions.
         if (before == Pending.INSERT
@@ -84,5 +84,14 @@ final class EffectFinder {
             pending = Pending.NEXT_VALUE;
         }
         return null;
+    }
+
+    private static boolean comesBeforeValue(Lexer token) {
+        for (String word : BEFORE_A_VALUE) {
+            if (token.is(word)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

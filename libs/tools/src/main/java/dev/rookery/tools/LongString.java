@@ -2,29 +2,29 @@ package dev.rookery.tools;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 
-/** Writes UTF-8 as a JSON string, eight bytes at a step. Jackson's single steps were the largest cost of a large reply. */
+/** Writes UTF-8 as a JSON string, several times as fast as Jackson does. */
 final class LongString {
-    /** Below this, Jackson's loop is the faster, as the JIT has compiled it already. */
-    static final int FROM_BYTES = 64 * 1024;
+    /** Below this, emptying Jackson's buffer first would cost more than it saves. */
+    static final int FROM_BYTES = 256;
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
     // As much as a pipe takes, and as the transports' buffers pass on without a copy.
     private static final int PART_BYTES = 64 * 1024;
-    private static final int LONGEST_STEP = 16;
+    private static final int LONGEST_STEP = 6 * Long.BYTES;
+    // For each byte, the one or two that stand for it, the first lowest. Zero where it takes six.
+    private static final int[] SPELLINGS =
+            IntStream.range(0, 256).map(LongString::spelling).toArray();
 
     private final byte[] text;
     private final int length;
-    private final byte[] part = new byte[PART_BYTES + LONGEST_STEP];
+    private final byte[] part;
     private int position;
 
     private LongString(byte[] text, int length) {
         this.text = text;
         this.length = length;
+        part = new byte[Math.min(length, PART_BYTES) + LONGEST_STEP];
     }
 
     static void write(byte[] utf8, int length, OutputStream out) throws IOException {
@@ -39,54 +39,54 @@ final class LongString {
     private int fillPart() {
         int at = position;
         int filled = 0;
-        while (at < length && filled < PART_BYTES) {
-            if (at + Long.BYTES <= length) {
-                long word = (long) WORDS.get(text, at);
-                WORDS.set(part, filled, word);
-                long marks = marks(word);
-                if (marks == 0) {
-                    at += Long.BYTES;
-                    filled += Long.BYTES;
-                    continue;
-                }
-                int plain = Long.numberOfTrailingZeros(marks) / Byte.SIZE;
-                at += plain;
-                filled += plain;
+        while (at < length && filled < part.length - LONGEST_STEP) {
+            if (at > length - Long.BYTES) {
+                filled = put(text[at++] & 0xFF, filled);
+                continue;
             }
-            filled = put(text[at++], filled);
+            long word = (long) ByteScan.WORDS.get(text, at);
+            at += Long.BYTES;
+            if (ByteScan.marks(word, '"', '\\', '\\') == 0) {
+                ByteScan.WORDS.set(part, filled, word);
+                filled += Long.BYTES;
+            } else {
+                for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+                    filled = put((int) (word >>> shift) & 0xFF, filled);
+                }
+            }
         }
         position = at;
         return filled;
     }
 
-    /** Its lowest bit is in the first byte that is a control character, a quote or a backslash. */
-    private static long marks(long word) {
-        long borrows = (word - EACH_BYTE * ' ')
-                | ((word ^ (EACH_BYTE * '"')) - EACH_BYTE)
-                | ((word ^ (EACH_BYTE * '\\')) - EACH_BYTE);
-        return borrows & ~word & (EACH_BYTE << 7);
+    // The usual cases share one path, since no processor can foresee where the next quote is.
+    private int put(int next, int at) {
+        int spelling = SPELLINGS[next];
+        if (spelling == 0) {
+            return putNumbered(next, at);
+        }
+        part[at] = (byte) spelling;
+        part[at + 1] = (byte) (spelling >> Byte.SIZE);
+        return at + 1 + ((0xFF - spelling) >>> 31);
     }
 
-    private int put(byte next, int from) {
+    private int putNumbered(int control, int from) {
         int at = from;
-        int letter = switch (next) {
-            case '"', '\\' -> next;
-            case '\n' -> 'n';
-            case '\r' -> 'r';
-            case '\t' -> 't';
-            default -> next >= 0 && next < ' ' ? 'u' : 0;
-        };
-        if (letter == 0) {
-            part[at++] = next;
-            return at;
-        }
         part[at++] = '\\';
-        part[at++] = (byte) letter;
-        if (letter == 'u') {
-            for (int shift = 12; shift >= 0; shift -= 4) {
-                part[at++] = (byte) Character.forDigit((next >> shift) & 0xF, 16);
-            }
+        part[at++] = 'u';
+        for (int shift = 12; shift >= 0; shift -= 4) {
+            part[at++] = (byte) Character.forDigit((control >> shift) & 0xF, 16);
         }
         return at;
+    }
+
+    private static int spelling(int value) {
+        return switch (value) {
+            case '"', '\\' -> '\\' | (value << Byte.SIZE);
+            case '\n' -> '\\' | ('n' << Byte.SIZE);
+            case '\r' -> '\\' | ('r' << Byte.SIZE);
+            case '\t' -> '\\' | ('t' << Byte.SIZE);
+            default -> value < ' ' ? 0 : value;
+        };
     }
 }

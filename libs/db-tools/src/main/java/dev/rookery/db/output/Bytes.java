@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /** A growing run of bytes for one thread, whose end can be taken back. */
 final class Bytes extends OutputStream {
-    private byte[] bytes = new byte[256];
+    private byte[] bytes = new byte[1024];
     private int size;
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.engines.Column;
 import dev.rookery.engines.RowSink;
+import dev.rookery.tools.ByteScan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -75,15 +76,8 @@ abstract sealed class RowSetWriter implements RowSink permits JsonRows, TextRows
 
     /** Whether the bytes may go out as they are. A true U+FFFD takes the slower way too. */
     static boolean isUtf8(byte[] bytes, int offset, int length) {
-        return isAscii(bytes, offset, length) || new String(bytes, offset, length, UTF_8).indexOf('\uFFFD') < 0;
-    }
-
-    private static boolean isAscii(byte[] bytes, int offset, int length) {
-        int signs = 0;
-        for (int i = offset; i < offset + length; i++) {
-            signs |= bytes[i];
-        }
-        return signs >= 0;
+        return ByteScan.isAscii(bytes, offset, offset + length)
+                || new String(bytes, offset, length, UTF_8).indexOf('\uFFFD') < 0;
     }
 
     /** Decodes text, and notes when it is not valid UTF-8. */

@@ -8,13 +8,16 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.NumberOutput;
 
 /** Turns values into the cells of a text layout. */
 final class TextRows extends RowSetWriter {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
     private static final Pattern NEGATIVE = Pattern.compile("-[\\d.:]+");
+    private static final int LONGEST_INTEGER = Long.toString(Long.MIN_VALUE).length();
 
     private final TextLayout layout;
+    private final byte[] digits = new byte[LONGEST_INTEGER];
     private byte[] hex = new byte[0];
     private int column;
 
@@ -38,7 +41,13 @@ final class TextRows extends RowSetWriter {
 
     @Override
     public void integer(long value) {
-        add(Long.toString(value), true);
+        layout.cell(digits, 0, NumberOutput.outputLong(value, digits, 0), true);
+        column++;
+    }
+
+    @Override
+    public void integerDigits(byte[] ascii) {
+        realDigits(ascii);
     }
 
     @Override
@@ -48,9 +57,9 @@ final class TextRows extends RowSetWriter {
 
     @Override
     public void bits(long value, int byteCount) {
-        String digits = HEX.toHexDigits(value);
+        String all = HEX.toHexDigits(value);
         int needed = Math.max(byteCount, (Long.SIZE - Long.numberOfLeadingZeros(value) + 7) / 8);
-        add("0x" + digits.substring(digits.length() - 2 * needed), true);
+        add("0x" + all.substring(all.length() - 2 * needed), true);
     }
 
     @Override

@@ -234,8 +234,10 @@ public final class PostgresSession extends JdbcSession {
         int wanted = results.rowsWanted();
         try {
             if (wanted <= FEW_ROWS) {
-                return runner.run(
-                        new Plan("BEGIN READ ONLY;" + sql + "\n;ROLLBACK", bound.values(), wanted, 0, () -> false));
+                Plan whole = new Plan("BEGIN READ ONLY;" + sql + "\n;ROLLBACK", bound.values(), wanted, 0, () -> false);
+                // Before 13, a time limit set in a message does not hold for the rest of it.
+                boolean simple = wanted == 0 && isOneText(bound) && server.haveMinimumServerVersion(ServerVersion.v13);
+                return sent(simple, whole, runner);
             }
             connection.setAutoCommit(false);
             return runner.run(
@@ -253,25 +255,17 @@ public final class PostgresSession extends JdbcSession {
                 && !shape.firstWord().equals("CALL");
         connection.setAutoCommit(before == TransactionState.IDLE && !ownTransaction);
         Drain drain = new Drain(shape.isPlainQuery(), ownTransaction);
-        QueryExecutor protocol = server.getQueryExecutor();
-        PreferQueryMode usual = protocol.getPreferQueryMode();
+        boolean changes = CHANGES.contains(shape.firstWord());
         Outcome outcome;
         try {
-            // One message in place of five, for what a script holds most of.
-            if (CHANGES.contains(shape.firstWord())
-                    && !shape.mayReturnRows()
-                    && bound.values().isEmpty()) {
-                protocol.setPreferQueryMode(PreferQueryMode.SIMPLE);
-            }
-            outcome = run(
+            outcome = sent(
+                    changes && !shape.mayReturnRows() && bound.values().isEmpty(),
                     new Plan(bound.sql(), bound.values(), 0, CURSOR_ROWS, drain),
-                    results,
-                    CHANGES.contains(shape.firstWord()));
+                    plan -> run(plan, results, changes));
             if (ownTransaction) {
                 endTransaction("COMMIT");
             }
         } finally {
-            protocol.setPreferQueryMode(usual);
             if (ownTransaction) {
                 endTransaction("ROLLBACK");
             }
@@ -292,6 +286,23 @@ public final class PostgresSession extends JdbcSession {
                         outcome.warnings(),
                         "The query was stopped on the server after the cut.")
                 : outcome;
+    }
+
+    /** Without a semicolon, no server can find a second statement where the guard saw none. */
+    private static boolean isOneText(PostgresParameters bound) {
+        return bound.values().isEmpty() && bound.sql().indexOf(';') < 0;
+    }
+
+    /** The simple protocol takes one message in place of four for each statement, but no values and no row limit. */
+    private <T> T sent(boolean simple, Plan plan, Runner<T> runner) throws SQLException {
+        QueryExecutor protocol = server.getQueryExecutor();
+        PreferQueryMode usual = protocol.getPreferQueryMode();
+        protocol.setPreferQueryMode(simple ? PreferQueryMode.SIMPLE : usual);
+        try {
+            return runner.run(plan);
+        } finally {
+            protocol.setPreferQueryMode(usual);
+        }
     }
 
     private void endTransaction(String how) throws SQLException {

@@ -9,6 +9,7 @@ import dev.rookery.engines.jdbc.JdbcRows.Source;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
 import org.postgresql.jdbc.PgResultSet;
 
@@ -16,38 +17,52 @@ import org.postgresql.jdbc.PgResultSet;
 final class PostgresTypes {
     private static final byte[] TINY = "0.000".getBytes(ISO_8859_1);
 
+    // One class and not a lambda each, so that the JIT can inline it into the loop over a row.
+    private enum Form implements JdbcRows.Reader {
+        TEXT,
+        WHOLE,
+        REAL,
+        BINARY,
+        OBJECT;
+
+        @Override
+        public void read(ResultSet rows, int column, RowSink sink) throws SQLException {
+            switch (this) {
+                case TEXT -> JdbcRows.text(rows.getBytes(column), sink);
+                case WHOLE -> whole(rows.getBytes(column), sink);
+                case REAL -> real(rows, column, sink);
+                case BINARY -> binary(rows, column, sink);
+                case OBJECT -> object(rows, column, sink);
+            }
+        }
+    }
+
     private PostgresTypes() {}
 
     // By number, since asking the driver for a type's name costs a query.
     static Source source(ResultSet rows, int column, boolean shortestDoubles) throws SQLException {
         return switch (rows.unwrap(PgResultSet.class).getColumnOID(column)) {
-            case Oid.INT2 -> new Source(Column.Type.SMALLINT, PostgresTypes::whole);
-            case Oid.INT4 -> new Source(Column.Type.INT, PostgresTypes::whole);
-            case Oid.INT8, Oid.OID -> new Source(Column.Type.BIGINT, PostgresTypes::whole);
-            case Oid.FLOAT4 -> new Source(Column.Type.FLOAT, PostgresTypes::object);
-            case Oid.FLOAT8 ->
-                new Source(Column.Type.DOUBLE, shortestDoubles ? PostgresTypes::real : PostgresTypes::object);
-            case Oid.BOOL -> new Source(Column.Type.BOOLEAN, PostgresTypes::object);
-            case Oid.BYTEA -> new Source(Column.Type.BYTES, PostgresTypes::binary);
-            case Oid.NUMERIC -> text(Column.Type.DECIMAL);
-            case Oid.DATE -> text(Column.Type.DATE);
-            case Oid.TIME, Oid.TIMETZ -> text(Column.Type.TIME);
-            case Oid.TIMESTAMP, Oid.TIMESTAMPTZ -> text(Column.Type.DATETIME);
-            case Oid.JSON, Oid.JSONB -> text(Column.Type.JSON);
-            default -> text(Column.Type.STRING);
+            case Oid.INT2 -> new Source(Column.Type.SMALLINT, Form.WHOLE);
+            case Oid.INT4 -> new Source(Column.Type.INT, Form.WHOLE);
+            case Oid.INT8, Oid.OID -> new Source(Column.Type.BIGINT, Form.WHOLE);
+            case Oid.FLOAT4 -> new Source(Column.Type.FLOAT, Form.OBJECT);
+            case Oid.FLOAT8 -> new Source(Column.Type.DOUBLE, shortestDoubles ? Form.REAL : Form.OBJECT);
+            case Oid.BOOL -> new Source(Column.Type.BOOLEAN, Form.OBJECT);
+            case Oid.BYTEA -> new Source(Column.Type.BYTES, Form.BINARY);
+            case Oid.NUMERIC -> new Source(Column.Type.DECIMAL, Form.TEXT);
+            case Oid.DATE -> new Source(Column.Type.DATE, Form.TEXT);
+            case Oid.TIME, Oid.TIMETZ -> new Source(Column.Type.TIME, Form.TEXT);
+            case Oid.TIMESTAMP, Oid.TIMESTAMPTZ -> new Source(Column.Type.DATETIME, Form.TEXT);
+            case Oid.JSON, Oid.JSONB -> new Source(Column.Type.JSON, Form.TEXT);
+            default -> new Source(Column.Type.STRING, Form.TEXT);
         };
     }
 
-    private static Source text(Column.Type type) {
-        return new Source(type, (rows, column, sink) -> JdbcRows.text(rows.getBytes(column), sink));
-    }
-
-    private static void whole(ResultSet rows, int column, RowSink sink) throws SQLException {
-        long value = rows.getLong(column);
-        if (rows.wasNull()) {
+    private static void whole(byte @Nullable [] digits, RowSink sink) {
+        if (digits == null) {
             sink.nullValue();
         } else {
-            sink.integer(value);
+            sink.integerDigits(digits);
         }
     }
 
