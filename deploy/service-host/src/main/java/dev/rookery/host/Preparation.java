@@ -24,6 +24,10 @@ public final class Preparation {
     private static final boolean AOT = Runtime.version().feature() >= 25;
     private static final int TRAINING_QUERIES = 4000;
     private static final int TRAINING_MINUTES = 5;
+    // On few cores they would take two thirds of a start. The number is Linux's nice value. The JVM warns that a policy
+    // may need root, which giving way does not.
+    private static final List<String> COMPILERS_GIVE_WAY =
+            List.of("-XX:ThreadPriorityPolicy=1", "-XX:CompilerThreadPriority=8", "-XX:-PrintWarnings");
 
     private final Path jars;
     private final Path build;
@@ -67,6 +71,9 @@ public final class Preparation {
 
     private void writeArguments(Program program, List<String> more) throws IOException {
         List<String> lines = new ArrayList<>(programFile(program.module + ".options"));
+        if (program == Program.GATEWAY && System.getProperty("os.name").equals("Linux")) {
+            lines.addAll(COMPILERS_GIVE_WAY);
+        }
         lines.add("-cp "
                 + quoted(programFile(program.module + ".jars").stream()
                         .map(name -> jars.resolve("lib").resolve(name).toString())

@@ -10,6 +10,7 @@ import dev.rookery.engines.Engines;
 import dev.rookery.engines.SqlSession;
 import dev.rookery.engines.TextRow;
 import dev.rookery.testing.TestingServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -47,6 +48,9 @@ class PostgresTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             true                                      | true
+            (-9223372036854775808)::int8              | "-9223372036854775808"
+            (-32768)::int2                            | -32768
+            NULL::int                                 | null
             0.1::float4                               | 0.1
             0.1::float8 + 0.2::float8                 | 0.30000000000000004
             ''::bytea                                 | ""
@@ -168,6 +172,21 @@ class PostgresTest {
             }
         }
         assertThat(engine.sql().column("SELECT n FROM " + table)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT pg_sleep(30)", "SELECT pg_sleep(30), ';'"})
+    void theServerEndsAReadThatNobodyStopsByEitherProtocol(String sql) {
+        Endpoint endpoint = new Endpoint(
+                ConnectionUri.parse(store.uri(TestingServer.USER)), new Secret(TestingServer.PASSWORD), true);
+
+        try (SqlSession session = (SqlSession) Engines.open(endpoint)) {
+            session.startCall(Duration.ZERO);
+
+            assertThatThrownBy(() -> TextRow.query(session, sql)).hasMessageContaining("statement timeout");
+            assertThat(TextRow.query(session, "SELECT FROM generate_series(1, 2)"))
+                    .hasSize(2);
+        }
     }
 
     @Test

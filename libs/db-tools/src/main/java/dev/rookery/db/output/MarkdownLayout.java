@@ -1,6 +1,7 @@
 package dev.rookery.db.output;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.rookery.tools.ByteScan;
 
 /** A pipe table, without the padding that would cost a tenth of its size. */

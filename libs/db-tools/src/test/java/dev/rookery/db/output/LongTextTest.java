@@ -12,10 +12,10 @@ class LongTextTest {
     @Test
     void anyTextReadsBackFromAReply() {
         Random random = new Random(1);
-        for (int round = 0; round < 40; round++) {
+        for (int round = 0; round < 400; round++) {
             StringBuilder text = new StringBuilder();
-            while (text.length() < 64_000 + 4_001 * round) {
-                text.append("x".repeat(random.nextInt(1 + round % 20)))
+            while (text.length() < (round % 10 == 0 ? 64_000 + 401 * round : 2 * round)) {
+                text.append("x".repeat(random.nextInt(1 + round % 23)))
                         .appendCodePoint(random.nextInt(9) == 0 ? 0x1F600 : random.nextInt(0x120));
             }
 

@@ -17,8 +17,10 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import net.jqwik.api.constraints.StringLength;
 import tools.jackson.databind.JsonNode;
 
 class ResultEncoderTest {
@@ -83,6 +85,22 @@ class ResultEncoderTest {
         }
     }
 
+    @Property(seed = "6", tries = 1_000)
+    void aMarkdownCellEscapesEachMarkWhereverItStands(
+            @ForAll
+                    @Chars({'|', '\\', '<', 'b', '/', '\r', '\n', '\t', '1', '2', '{', '}', ']', 'é'})
+                    @StringLength(max = 40)
+                    String text) {
+        byte[] amid = ("<|" + text + "b|").getBytes(UTF_8);
+
+        RowSet set = encode(OutputFormat.MARKDOWN, 1_000, List.of(sink -> sink.text(amid, 2, amid.length - 4)));
+
+        assertThat(set.table())
+                .hasToString(
+                        "|v|\n|---|\n|%s|\n",
+                        text.replaceAll("[|\\\\]|<(?=[b/])", "\\\\$0").replaceAll("\r\n?|\n", "<br>"));
+    }
+
     @Property(seed = "4", tries = 500)
     void numbersReadBackAsThemselves(@ForAll long bits) {
         double real = Double.longBitsToDouble(bits * 0x9E3779B97F4A7C15L);
@@ -97,6 +115,9 @@ class ResultEncoderTest {
                         sink -> sink.real(real),
                         sink -> sink.real(single))));
 
+        assertThat(encode(OutputFormat.CSV, 1_000, List.of(sink -> sink.integer(bits)))
+                        .table())
+                .hasToString("v\r\n" + bits + "\r\n");
         assertThat(read.get(0).asString()).isEqualTo(Long.toString(bits));
         assertThat(read.get(0).isString())
                 .isEqualTo(BigInteger.valueOf(bits).abs().bitLength() > 53);
@@ -107,7 +128,10 @@ class ResultEncoderTest {
     }
 
     @Property(seed = "5", tries = 300)
-    void anyBytesGiveValidJsonAndDamageIsNoted(@ForAll @Size(max = 6) byte[] bytes) {
+    void anyBytesGiveValidJsonAndDamageIsNoted(@ForAll @Size(max = 6) byte[] odd, @ForAll @IntRange(max = 20) int at) {
+        byte[] bytes = "a".repeat(26).getBytes(UTF_8);
+        System.arraycopy(odd, 0, bytes, at, odd.length);
+
         RowSet set = encode(OutputFormat.JSON, 1_000, List.of(sink -> sink.text(bytes, 0, bytes.length)));
 
         assertThat(set.note() == null)
