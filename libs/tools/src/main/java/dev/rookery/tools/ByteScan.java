@@ -12,17 +12,23 @@ public final class ByteScan {
 
     private ByteScan() {}
 
-    public static boolean isAscii(byte[] bytes, int from, int to) {
+    /** The JDK can tell only by decoding, which took a tenth of the time that text with accents needs. */
+    public static boolean isUtf8(byte[] bytes, int from, int to) {
         int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            if (((long) WORDS.get(bytes, at) & SIGNS) != 0) {
-                return false;
+        while (at < to) {
+            if (at <= to - Long.BYTES && ((long) WORDS.get(bytes, at) & SIGNS) == 0) {
+                at += Long.BYTES;
+            } else if (bytes[at] >= 0) {
+                at++;
+            } else {
+                int length = characterLength(bytes, at, to);
+                if (length == 0) {
+                    return false;
+                }
+                at += length;
             }
         }
-        while (at < to && bytes[at] >= 0) {
-            at++;
-        }
-        return at == to;
+        return true;
     }
 
     /** The index of the first control character or of one of three other ASCII characters; else {@code to}. */
@@ -50,5 +56,26 @@ public final class ByteScan {
                 | ((word ^ (EACH_BYTE * second)) - EACH_BYTE)
                 | ((word ^ (EACH_BYTE * third)) - EACH_BYTE);
         return borrows & ~word & SIGNS;
+    }
+
+    /** Of the character beyond ASCII that starts here; 0 if there is none, or it is not in its shortest form. */
+    private static int characterLength(byte[] bytes, int at, int to) {
+        int length = Integer.numberOfLeadingZeros(~bytes[at] << 24);
+        if (length < 2 || length > 4 || length > to - at) {
+            return 0;
+        }
+        int value = bytes[at] & (0x7F >> length);
+        for (int i = 1; i < length; i++) {
+            if ((bytes[at + i] & 0xC0) != 0x80) {
+                return 0;
+            }
+            value = (value << 6) | (bytes[at + i] & 0x3F);
+        }
+        boolean valid = switch (length) {
+            case 2 -> value >= 0x80;
+            case 3 -> value >= 0x800 && !Character.isSurrogate((char) value);
+            default -> Character.isSupplementaryCodePoint(value);
+        };
+        return valid ? length : 0;
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rookery.engines.Column;
 import dev.rookery.engines.ExactInteger;
+import dev.rookery.tools.ByteScan;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -100,10 +101,10 @@ final class JsonRows extends RowSetWriter {
     public void text(byte[] bytes, int offset, int length) {
         if (!fits(length)) {
             nullValue();
-        } else if (isUtf8(bytes, offset, length)) {
+        } else if (ByteScan.isUtf8(bytes, offset, offset + length)) {
             key().writeUTF8String(bytes, offset, length);
         } else {
-            key().writeString(decode(bytes, offset, length));
+            key().writeString(repaired(bytes, offset, length));
         }
     }
 

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.engines.Column;
 import dev.rookery.engines.RowSink;
-import dev.rookery.tools.ByteScan;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -74,20 +72,10 @@ abstract sealed class RowSetWriter implements RowSink permits JsonRows, TextRows
         return !rowTooLarge;
     }
 
-    /** Whether the bytes may go out as they are. A true U+FFFD takes the slower way too. */
-    static boolean isUtf8(byte[] bytes, int offset, int length) {
-        return ByteScan.isAscii(bytes, offset, offset + length)
-                || new String(bytes, offset, length, UTF_8).indexOf('\uFFFD') < 0;
-    }
-
-    /** Decodes text, and notes when it is not valid UTF-8. */
-    final String decode(byte[] bytes, int offset, int length) {
-        String text = new String(bytes, offset, length, UTF_8);
-        if (text.indexOf('\uFFFD') >= 0) {
-            byte[] again = text.getBytes(UTF_8);
-            damagedText |= !Arrays.equals(again, 0, again.length, bytes, offset, offset + length);
-        }
-        return text;
+    /** For bytes that are not valid UTF-8, which the result then notes. */
+    final String repaired(byte[] bytes, int offset, int length) {
+        damagedText = true;
+        return new String(bytes, offset, length, UTF_8);
     }
 
     final List<Column> columns() {

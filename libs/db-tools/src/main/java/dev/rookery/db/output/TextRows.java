@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.engines.Column;
+import dev.rookery.tools.ByteScan;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -82,11 +83,11 @@ final class TextRows extends RowSetWriter {
     public void text(byte[] bytes, int offset, int length) {
         if (!fits(length)) {
             nullValue();
-        } else if (isUtf8(bytes, offset, length)) {
+        } else if (ByteScan.isUtf8(bytes, offset, offset + length)) {
             layout.cell(bytes, offset, length, isNegativeQuantity(bytes, offset, length));
             column++;
         } else {
-            add(decode(bytes, offset, length), false);
+            add(repaired(bytes, offset, length), false);
         }
     }
 
