@@ -17,6 +17,10 @@ public final class EncodedJson extends JacksonSerializable.Base {
     private final int length;
     private final boolean asString;
 
+    interface Value {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
     public EncodedJson(byte[] bytes, int length) {
         this(bytes, length, false);
     }
@@ -37,21 +41,21 @@ public final class EncodedJson extends JacksonSerializable.Base {
         if (generator instanceof TokenBuffer) {
             // The SDK turns a result into a map on its way out; this stays one opaque value in it.
             generator.writeEmbeddedObject(this);
-        } else if (asString && length < LongString.FROM_BYTES) {
-            generator.writeUTF8String(bytes, 0, length);
+        } else if (asString) {
+            LongString.write(bytes, 0, length, generator);
         } else {
-            generator.writeRawValue("");
-            generator.flush();
-            try {
-                OutputStream target = (OutputStream) generator.streamWriteOutputTarget();
-                if (asString) {
-                    LongString.write(bytes, length, target);
-                } else {
-                    target.write(bytes, 0, length);
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            writePast(generator, out -> out.write(bytes, 0, length));
+        }
+    }
+
+    /** Writes a value straight to the generator's stream. */
+    static void writePast(JsonGenerator generator, Value value) {
+        generator.writeRawValue("");
+        generator.flush();
+        try {
+            value.writeTo((OutputStream) generator.streamWriteOutputTarget());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -3,11 +3,12 @@ package dev.rookery.tools;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.stream.IntStream;
+import tools.jackson.core.JsonGenerator;
 
 /** Writes UTF-8 as a JSON string, several times as fast as Jackson does. */
-final class LongString {
+public final class LongString {
     /** Below this, emptying Jackson's buffer first would cost more than it saves. */
-    static final int FROM_BYTES = 256;
+    private static final int FROM_BYTES = 256;
 
     // As much as a pipe takes, and as the transports' buffers pass on without a copy.
     private static final int PART_BYTES = 64 * 1024;
@@ -17,21 +18,30 @@ final class LongString {
             IntStream.range(0, 256).map(LongString::spelling).toArray();
 
     private final byte[] text;
-    private final int length;
+    private final int end;
     private final byte[] part;
     private int position;
 
-    private LongString(byte[] text, int length) {
+    private LongString(byte[] text, int offset, int length) {
         this.text = text;
-        this.length = length;
+        position = offset;
+        end = offset + length;
         part = new byte[Math.min(length, PART_BYTES) + LONGEST_STEP];
     }
 
-    static void write(byte[] utf8, int length, OutputStream out) throws IOException {
-        LongString string = new LongString(utf8, length);
+    /** The generator must write to a stream of bytes. */
+    public static void write(byte[] utf8, int offset, int length, JsonGenerator generator) {
+        if (length < FROM_BYTES) {
+            generator.writeUTF8String(utf8, offset, length);
+        } else {
+            EncodedJson.writePast(generator, new LongString(utf8, offset, length)::writeTo);
+        }
+    }
+
+    private void writeTo(OutputStream out) throws IOException {
         out.write('"');
-        while (string.position < length) {
-            out.write(string.part, 0, string.fillPart());
+        while (position < end) {
+            out.write(part, 0, fillPart());
         }
         out.write('"');
     }
@@ -39,8 +49,8 @@ final class LongString {
     private int fillPart() {
         int at = position;
         int filled = 0;
-        while (at < length && filled < part.length - LONGEST_STEP) {
-            if (at > length - Long.BYTES) {
+        while (at < end && filled < part.length - LONGEST_STEP) {
+            if (at > end - Long.BYTES) {
                 filled = put(text[at++] & 0xFF, filled);
                 continue;
             }

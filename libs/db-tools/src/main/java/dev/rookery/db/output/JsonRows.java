@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.rookery.engines.Column;
 import dev.rookery.engines.ExactInteger;
 import dev.rookery.tools.ByteScan;
+import dev.rookery.tools.LongString;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -102,7 +103,7 @@ final class JsonRows extends RowSetWriter {
         if (!fits(length)) {
             nullValue();
         } else if (ByteScan.isUtf8(bytes, offset, offset + length)) {
-            key().writeUTF8String(bytes, offset, length);
+            LongString.write(bytes, offset, length, key());
         } else {
             key().writeString(repaired(bytes, offset, length));
         }

@@ -39,8 +39,8 @@ class ResultEncoderTest {
 
     private static List<Consumer<RowSink>> texts(List<String> values) {
         return values.stream()
-                .map(text -> text.getBytes(UTF_8))
-                .<Consumer<RowSink>>map(bytes -> sink -> sink.text(bytes, 0, bytes.length))
+                .map(text -> ("[" + text + "]").getBytes(UTF_8))
+                .<Consumer<RowSink>>map(bytes -> sink -> sink.text(bytes, 1, bytes.length - 2))
                 .toList();
     }
 

@@ -100,7 +100,7 @@ public final class Script {
             throw new RookeryException(
                     ErrorCode.LIMIT_REACHED,
                     "The SQL, with any includes, is larger than %d MiB.".formatted(maxBytes >> 20),
-                    "Split it into smaller files.");
+                    "Make it smaller, or take it in parts. What it includes counts too.");
         }
     }
 
