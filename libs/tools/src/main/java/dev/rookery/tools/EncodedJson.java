@@ -2,7 +2,9 @@ package dev.rookery.tools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import tools.jackson.core.JsonGenerator;
@@ -34,6 +36,10 @@ public final class EncodedJson extends JacksonSerializable.Base {
     /** The same bytes as the content of a JSON string. */
     public EncodedJson asString() {
         return new EncodedJson(bytes, length, true);
+    }
+
+    public InputStream stream() {
+        return new ByteArrayInputStream(bytes, 0, length);
     }
 
     @Override

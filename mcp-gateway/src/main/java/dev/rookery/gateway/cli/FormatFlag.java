@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rookery.access.Settings;
 import dev.rookery.contracts.ErrorCode;
-import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.db.output.OutputFormat;
 import dev.rookery.db.output.ReplyCaps;
@@ -62,15 +61,11 @@ final class FormatFlag {
             }
             rows.endRow();
         }
-        printTable(
-                Json.MAPPER.readTree(
-                        Json.MAPPER.writeValueAsBytes(encoder.finish().getFirst())),
-                out);
+        printTable(String.valueOf(encoder.finish().getFirst().table()), out);
     }
 
     /** The text of a result set, ended by one line break. */
-    static void printTable(JsonNode set, PrintWriter out) {
-        String table = set.path("table").asString("");
+    static void printTable(String table, PrintWriter out) {
         out.print(table);
         out.print(table.endsWith("\n") ? "" : "\n");
         out.flush();

@@ -54,7 +54,13 @@ public final class Main {
     public static void main(String[] arguments) {
         StderrLog.install();
         CommandLine rookery = commandLine(arguments.length == 0 ? "" : arguments[0]);
-        System.exit(rookery.execute(FlagSpelling.normalise(rookery, arguments)));
+        try {
+            System.exit(rookery.execute(FlagSpelling.normalise(rookery, arguments)));
+        } catch (OutOfMemoryError e) {
+            System.err.println(
+                    "rookery: The command needs more memory. Ask for less, or raise -Xmx in ROOKERY_JAVA_OPTS.");
+            System.exit(FAILED);
+        }
     }
 
     static CommandLine commandLine(String chosen) {

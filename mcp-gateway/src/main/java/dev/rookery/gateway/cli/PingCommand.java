@@ -18,7 +18,7 @@ final class PingCommand extends ProfileCommand {
     void run(Home home) {
         Profile profile = new ProfileStore(home).allowList().find(connection);
         try (ToolSession session = new ToolSession(home, profile)) {
-            JsonNode pong = session.call("db.ping", Map.of());
+            JsonNode pong = session.call("db.ping", Map.of()).tree();
             out().printf(
                             "%s: %s %s, %s ms%n",
                             profile.name(),

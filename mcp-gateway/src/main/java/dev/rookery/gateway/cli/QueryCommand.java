@@ -75,15 +75,16 @@ final class QueryCommand extends ProfileCommand {
         }
         Profile profile = list.find(connection);
         Map<String, @Nullable Object> arguments = arguments();
-        JsonNode result;
+        ToolSession.Reply reply;
         try (ToolSession session = new ToolSession(home, profile, isMasked(profile))) {
-            result = session.call(sql != null ? "db.execute_sql" : "db.execute_sql_script", arguments);
+            reply = session.call(sql != null ? "db.execute_sql" : "db.execute_sql_script", arguments);
         }
+        JsonNode result = reply.tree();
         List<JsonNode> statements = sql != null
                 ? List.of(result)
                 : result.path("result").valueStream().toList();
         if (format.format() == OutputFormat.JSON) {
-            out().println(result);
+            out().println(reply.json());
         } else {
             statements.forEach(this::print);
             if (result.has("entries_omitted")) {
@@ -145,7 +146,7 @@ final class QueryCommand extends ProfileCommand {
                             statement.path("affected_items_count").asString());
         }
         for (JsonNode set : sets) {
-            FormatFlag.printTable(set, out());
+            FormatFlag.printTable(set.path("table").asString(""), out());
             if (set.path("has_more_pages").asBoolean(false)) {
                 err().println("There are more rows than --limit.");
             }

@@ -47,7 +47,7 @@ final class TablesCommand extends ProfileCommand {
                 arguments.put("schema_name", schema);
                 arguments.put("database", database);
                 arguments.put("pattern", pattern);
-                JsonNode listing = session.call("db.list_objects", arguments);
+                JsonNode listing = session.call("db.list_objects", arguments).tree();
                 listing.path("result")
                         .forEach(object -> found.addObject()
                                 .put("name", object.path("name").asString())

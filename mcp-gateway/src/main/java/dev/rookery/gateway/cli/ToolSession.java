@@ -1,11 +1,12 @@
 package dev.rookery.gateway.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rookery.access.Home;
 import dev.rookery.access.SettingsStore;
 import dev.rookery.access.profile.Profile;
 import dev.rookery.access.profile.ProfileStore;
 import dev.rookery.contracts.Cancellation;
-import dev.rookery.contracts.Json;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.db.DbTools;
 import dev.rookery.db.connection.ConnectionSource;
@@ -14,17 +15,30 @@ import dev.rookery.gateway.audit.CallRecorder;
 import dev.rookery.gateway.audit.FinishedCall;
 import dev.rookery.tools.CallContext;
 import dev.rookery.tools.Caller;
+import dev.rookery.tools.EncodedJson;
 import dev.rookery.tools.ToolRegistry;
 import dev.rookery.tools.ToolResult;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** One connection for one command, on which it calls the db tools as an agent would. Ctrl-C stops the statement. */
 final class ToolSession implements AutoCloseable {
     private static final long STOP_SECONDS = 5;
+    // A whole table of text is one string, and may be longer than any that a client can send.
+    private static final JsonMapper RESULTS = new JsonMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
+
+    /** Only {@code json} has each number as the tool wrote it. */
+    record Reply(JsonNode tree, EncodedJson json) {}
 
     private final Connections connections;
     private final ToolRegistry tools;
@@ -56,17 +70,18 @@ final class ToolSession implements AutoCloseable {
     }
 
     /** The tool's result, which for a script may hold a failure. */
-    JsonNode call(String tool, Map<String, ?> arguments) {
+    Reply call(String tool, Map<String, ?> arguments) {
         Map<String, Object> all = new HashMap<>(arguments);
         all.put("connection_id", id);
         ToolResult result = recorder.record(
                 new FinishedCall.Request(tool, context.caller(), null, all),
                 () -> tools.call(tools.find(tool).orElseThrow(), all, context));
-        JsonNode json = Json.MAPPER.readTree(String.valueOf(result.json()));
-        if (result.failure() != null && !json.has("statements_run")) {
+        EncodedJson json = requireNonNull(result.json());
+        JsonNode tree = RESULTS.readTree(json.stream());
+        if (result.failure() != null && !tree.has("statements_run")) {
             throw new RookeryException(result.failure());
         }
-        return json;
+        return new Reply(tree, json);
     }
 
     @Override

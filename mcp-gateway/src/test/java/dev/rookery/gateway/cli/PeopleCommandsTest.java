@@ -183,10 +183,12 @@ class PeopleCommandsTest {
                 piped.run("query", "main", "SELECT seq FROM seq_1_to_50000", "--format=csv", "--limit=20000");
         assertThat(many.out().lines()).hasSize(20_001).endsWith("20000");
         assertThat(many.err()).contains("more rows");
-        assertThat(Json.MAPPER
-                        .readTree(piped.succeed("query", "SELECT 1 AS a, NULL AS truncated", "--format=json"))
-                        .at("/result_sets/0/rows"))
-                .hasToString("[{\"a\":1,\"truncated\":null}]");
+        assertThat(piped.succeed("query", "SELECT 1 AS a, 1e20 AS b, NULL AS truncated", "--format=json"))
+                .contains("\"rows\":[{\"a\":1,\"b\":1.0E20,\"truncated\":null}]");
+        assertThat(piped.succeed("query", "SELECT REPEAT('x', 999999) AS v FROM seq_1_to_68", "--format=csv")
+                        .length())
+                .isEqualTo(3 + 68 * 1_000_001)
+                .isGreaterThan(Json.MAX_MESSAGE_BYTES);
 
         TestingRookery.Finished script = TestingRookery.finish(
                 rookery.process("query", "main"),

@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Redash's API under {@code /org}, with the replies and statuses of its handlers. Without a server behind it, the table that a query
- * names, {@code exact}, {@code many}, {@code slow}, {@code broken}, {@code cut} or {@code forbidden}, picks the answer.
+ * names, {@code exact}, {@code many}, {@code slow}, {@code broken}, {@code cut} or {@code forbidden}, picks the answer. {@code padded_N} is {@code exact} after N MiB of blanks.
  */
 final class FakeRedash implements AutoCloseable {
     private static final String SOURCES = """
@@ -95,6 +95,13 @@ final class FakeRedash implements AutoCloseable {
             send(exchange, 404, "{\"message\": \"Unknown resource.\"}");
         } else if (body.contains("forbidden")) {
             send(exchange, 403, "{\"job\": {\"status\": 4, \"error\": \"No permission for this source.\"}}");
+        } else if (body.contains("padded")) {
+            send(exchange, 200, "");
+            byte[] blanks = " ".repeat(1 << 20).getBytes(UTF_8);
+            for (int left = Integer.parseInt(body.replaceAll(".*padded_(\\d+).*", "$1")); left > 0; left--) {
+                exchange.getResponseBody().write(blanks);
+            }
+            exchange.getResponseBody().write(result(EXACT).getBytes(UTF_8));
         } else {
             send(exchange, 200, reply(request.replace("/org/api", ""), body));
         }

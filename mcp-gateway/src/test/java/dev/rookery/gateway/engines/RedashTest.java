@@ -55,6 +55,15 @@ class RedashTest {
     }
 
     @Test
+    void aReplyHasItsLimit() {
+        try (Engine.Link link = connect(1)) {
+            assertThat(link.text("db.query", "sql", "SELECT * FROM padded_255")).contains("ann@example.com");
+            assertThat(link.call("db.query", "sql", "SELECT * FROM padded_257").error())
+                    .contains("256 MiB");
+        }
+    }
+
+    @Test
     void tablesAreBrowsedFromACachedListOrAJob() {
         for (int source : List.of(1, 2)) {
             try (Engine.Link link = connect(source)) {
