@@ -33,14 +33,14 @@ import tools.jackson.databind.node.ObjectNode;
 class ImportTest extends FileTest {
     private static final String SMALL_CHUNKS = "'maxBytesPerTransaction': 4096, 'threads': 3";
 
-    /** The server is the judge: what it loads without a warning, an import in many chunks loads the same. */
     @Test
     void whatAnExportWroteInAnotherFormIsNotLoadedAsItStands() {
         table("(id INT, b BLOB)");
         sql("INSERT INTO t VALUES (1, NULL), (2, ''), (3, 'hi')");
         export(run(), server, schema, "t", "t.tsv", "");
         sql("TRUNCATE t");
-        assertFails(() -> load("t.tsv", ""), "line 3, column `b`", "Base64", "decodeColumns", "Nothing was loaded");
+        assertFails(
+                () -> load("t.tsv", ""), "line 3, column `b`", "import_options", "decodeColumns", "Nothing was loaded");
         load("t.tsv", "'columns': ['id', 'b'], 'decodeColumns': {'b': 'FROM_BASE64'}");
         load(file("raw.tsv", "4\tabcd\n"), "'columns': ['id', 'b']");
         load(file("raw.tsv", "5\ta b\n6\tabcd\n"), "");
@@ -49,12 +49,13 @@ class ImportTest extends FileTest {
         table("(at TIMESTAMP NULL)");
         sql("INSERT INTO t VALUES ('2026-04-03 12:00')");
         export(run(), server, schema, "t", "at.tsv", "");
-        assertFails(() -> load("at.tsv", ""), "line 1, column `at`", "UTC", "tzUtc");
+        assertFails(() -> load("at.tsv", ""), "line 1, column `at`", "import_options", "tzUtc");
         load("at.tsv", "'tzUtc': true");
         load("at.tsv", "'tzUtc': false");
         assertThat(rows("at")).containsExactly("2026-04-03 12:00:00", "2026-04-03 12:00:00", "2026-04-03 21:30:00");
     }
 
+    /** The server is the judge: what it loads without a warning, an import in many chunks loads the same. */
     @Test
     void oddlyEscapedFilesAreCutWhereLoadDataCutsThem() {
         Random random = new Random(Long.getLong("rookery.seed", 11));

@@ -251,13 +251,13 @@ final class DialectRows implements RowSource {
                 throw fault(
                         i,
                         "the time may be in UTC, as an export writes it, or in the server's zone",
-                        "Set tzUtc to true or false.");
+                        "For an export's file, pass its import_options. Else set tzUtc to true or false.");
             }
             if (Cells.isBase64(text(i))) {
                 throw fault(
                         i,
                         "the value may be Base64, as an export writes it, or the bytes themselves",
-                        "List the option columns, which takes them as they are. For Base64, also name the column in decodeColumns with FROM_BASE64.");
+                        "For an export's file, pass its import_options. Else list the option columns, which takes bytes as they are, and name each column of Base64 in decodeColumns with FROM_BASE64.");
             }
         }
     }
