@@ -132,6 +132,13 @@ class StoreToolsTest {
             assertThat(send.apply(List.of("GET", name + "more")).error()).contains("larger than 32 MiB");
             assertThat(send.apply(List.of("LRANGE", name, "0", "-1")).ok().get("result"))
                     .containsOnly(json("'a'"));
+            for (String large : List.of("zeros", "most")) {
+                assertThat(send.apply(List.of("MGET", name + large))
+                                .ok()
+                                .get("note")
+                                .asString())
+                        .contains("The next value alone", "GET");
+            }
             for (List<String> words : List.of(
                     List.of("LPOS", name, "a", "COUNT", "0"),
                     List.of("GET", name + "zeros"),

@@ -21,6 +21,7 @@ final class RedisReply {
     private final int mostBytes;
     private long bytesLeft;
     private boolean cut;
+    private boolean cutByOneValue;
 
     RedisReply(int mostBytes) {
         this.mostBytes = mostBytes;
@@ -44,13 +45,13 @@ final class RedisReply {
                     case byte[] bytes -> head(bytes);
                     case null, default -> value(reply);
                 });
-        return cut
-                ? result.put("truncated", true)
-                        .put(
-                                "note",
-                                "Cut at the cap of " + mostBytes
-                                        + " bytes. Ask for a range, or scan again with a smaller COUNT: a cursor here leads past what was left out.")
-                : result;
+        if (!cut) {
+            return result;
+        }
+        String advice = cutByOneValue
+                ? "The next value alone is larger. Read its start with GET, HGET or LINDEX, and ask for what follows it apart: a cursor here leads past it all."
+                : "Ask for a range, or scan again with a smaller COUNT: a cursor here leads past what was left out.";
+        return result.put("truncated", true).put("note", "Cut at the cap of " + mostBytes + " bytes. " + advice);
     }
 
     /** A value is left out whole, so that no half of a key passes for one. */
@@ -65,10 +66,13 @@ final class RedisReply {
                 }
             } else if (item instanceof byte[] bytes && bytes.length > bytesLeft) {
                 cut = true;
+                cutByOneValue = bytes.length > mostBytes;
             } else {
                 JsonNode value = value(item);
-                bytesLeft -= size(value) + 1;
+                int size = size(value);
+                bytesLeft -= size + 1;
                 cut = bytesLeft < 0;
+                cutByOneValue = size > mostBytes;
                 if (!cut) {
                     array.add(value);
                 }
