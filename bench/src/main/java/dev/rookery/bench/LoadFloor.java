@@ -72,6 +72,27 @@ final class LoadFloor {
         }
     }
 
+    /** The floor of a copy: the same load, while the source sends each row and nobody looks at it. */
+    void loadWhileReading(TestingServer source, TestingServer target) throws Exception {
+        try (ExecutorService threads = Executors.newFixedThreadPool(THREADS)) {
+            List<Future<Table>> reads = tables.stream()
+                    .map(table -> threads.submit(() -> read(source, table)))
+                    .toList();
+            load(target);
+            for (Future<Table> read : reads) {
+                read.get();
+            }
+        }
+    }
+
+    private static Table read(TestingServer source, Table table) throws SQLException {
+        try (Connection connection = source.connect()) {
+            new RawConnection(connection.unwrap(org.mariadb.jdbc.Connection.class))
+                    .execute(("SELECT * FROM shop." + table.name()).getBytes(UTF_8), List.of(), true, new NoRows());
+        }
+        return table;
+    }
+
     private static Table insert(TestingServer target, Table table, List<RowBatch> share, AtomicInteger left)
             throws SQLException {
         byte[] insert = "INSERT INTO %s VALUES (%s)"

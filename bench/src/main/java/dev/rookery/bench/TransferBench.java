@@ -19,7 +19,8 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
         LOAD,
         LOAD_BY_HAND,
         LOAD_SQL,
-        COPY
+        COPY,
+        COPY_FLOOR
     }
 
     static Map<String, Section> sections() {
@@ -27,7 +28,7 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
         Map<String, Section> sections = new LinkedHashMap<>();
         sections.put("dump-load", new TransferBench(shop, EnumSet.of(Work.DUMP, Work.LOAD), 3));
         sections.put("load-by-hand", new TransferBench(shop, EnumSet.of(Work.LOAD_BY_HAND, Work.LOAD_SQL), 3));
-        sections.put("copy", new TransferBench(shop, EnumSet.of(Work.COPY), 3));
+        sections.put("copy", new TransferBench(shop, EnumSet.of(Work.COPY, Work.COPY_FLOOR), 3));
         DataSet small = DataSet.smallTables();
         sections.put("dump-many-tables", new TransferBench(small, EnumSet.of(Work.DUMP, Work.DUMP_FLOOR), 2));
         sections.put("load-many-tables", new TransferBench(small, EnumSet.of(Work.LOAD, Work.LOAD_SQL), 2));
@@ -69,7 +70,11 @@ record TransferBench(DataSet data, Set<Work> works, int runs) implements Section
                 loads.add(rig.mariaDbLoad());
             }
             race(rig, "Load", loads.size() > 1 ? loads : List.of(), runs);
-            race(rig, "Copy", works.contains(Work.COPY) ? List.of(rig.rookeryCopy(), rig.pipe()) : List.of(), runs);
+            List<Method> copies = new ArrayList<>(List.of(rig.rookeryCopy(), rig.pipe()));
+            if (works.contains(Work.COPY_FLOOR)) {
+                copies.add(rig.copyFloor());
+            }
+            race(rig, "Copy", works.contains(Work.COPY) ? copies : List.of(), runs);
             summarise(rig);
         }
     }

@@ -147,6 +147,11 @@ final class TransferRig implements AutoCloseable {
         return load("Floor: rows sent ready-made from memory", () -> floor.load(target));
     }
 
+    Method copyFloor() throws SQLException {
+        LoadFloor floor = new LoadFloor(source, tables);
+        return load("Floor: a load's, while the source is read", () -> floor.loadWhileReading(source, target));
+    }
+
     /** Packed as Rookery packs, for a release that knows only gzip. */
     Method myDumperThenZstd(String folder, String flags) {
         Method dump = myDumper(folder, flags);
