@@ -153,7 +153,7 @@ public final class MaskedSqlSession extends MaskedSession<SqlSession> implements
             verdicts.ran(verdict);
         }
         if (outcome.isPresent() && !masked.dropped()) {
-            verdicts.succeeded(statement);
+            verdicts.succeeded(statement, outcome.get());
             if (!writable || statement.shape().isPlainQuery()) {
                 requireNotOvertaken(statement, proviso, start);
             }

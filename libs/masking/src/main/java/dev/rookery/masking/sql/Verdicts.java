@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rookery.access.profile.MaskRules;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
+import dev.rookery.engines.Outcome;
 import dev.rookery.engines.Premises;
 import dev.rookery.engines.Probe;
 import dev.rookery.engines.SqlSession;
@@ -85,16 +86,20 @@ final class Verdicts {
         }
         long start = System.nanoTime();
         if (Probe.allPass(probes(proviso.stamps()), session)) {
+            counts.checkedAfter();
             long took = System.nanoTime() - start;
             checkNanos = Math.min(took, checkNanos + MOMENT_NANOS);
             return false;
         }
         doubt();
-        return !on(statement).verdict().equals(proviso.verdict());
+        boolean overtaken = !on(statement).verdict().equals(proviso.verdict());
+        counts.checkedAfter();
+        return overtaken;
     }
 
     /** Comes after each statement that was sent, also if it failed. */
     void ran(Verdict verdict) {
+        counts.sent();
         if (verdict.runsUnseenCode()) {
             doubt();
         } else if (verdict.kind() == Verdict.Kind.COMMAND) {
@@ -102,8 +107,8 @@ final class Verdicts {
         }
     }
 
-    void succeeded(SqlStatement statement) {
-        counts.succeeded(statement);
+    void succeeded(SqlStatement statement, Outcome outcome) {
+        counts.succeeded(statement, outcome);
     }
 
     /** Code that cannot be seen may have run. */

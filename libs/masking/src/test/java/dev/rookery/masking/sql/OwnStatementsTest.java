@@ -79,6 +79,21 @@ class OwnStatementsTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(TestingServer.Vendor.class)
+    void warningsThatACheckHasClearedAreNotShownAsNone(TestingServer.Vendor vendor) {
+        try (SqlSession session = masked(TestingServer.shared(vendor), "warned")) {
+            run(session, "SELECT SLEEP(0.03), CAST(city AS SIGNED) FROM people LIMIT 1");
+            for (String report : List.of("SHOW WARNINGS", "SHOW COUNT(*) WARNINGS", "SELECT @@warning_count")) {
+                assertThatThrownBy(() -> run(session, report), report).hasMessageContaining("has cleared");
+            }
+
+            run(session, "SELECT SLEEP(0.03), CAST(email AS SIGNED) FROM people LIMIT 1 FOR UPDATE");
+            assertThat(TextRow.texts(TextRow.query(session, "SHOW WARNINGS"), "Code"))
+                    .containsExactly("1292");
+        }
+    }
+
     @Test
     void aRememberedWriteMeetsANewTrigger() {
         TestingServer server = TestingServer.shared(TestingServer.Vendor.MARIADB);
