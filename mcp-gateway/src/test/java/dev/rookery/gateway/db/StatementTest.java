@@ -44,6 +44,28 @@ class StatementTest extends DatabaseTest {
     }
 
     @Test
+    void theRowCountOutlivesTheReadingOfWarnings() {
+        given("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+
+        sql("INSERT IGNORE INTO t VALUES (1), (2), (3)").ok();
+        assertThat(sql("SELECT row_count(), ROW_COUNT( ) + ? AS more, 'ROW_COUNT()' AS word", "params", List.of(5))
+                        .ok()
+                        .at("/result_sets/0/rows/0"))
+                .isEqualTo(json("{'row_count()': 2, 'more': 7, 'word': 'ROW_COUNT()'}"));
+        assertThat(value("SELECT ROW_COUNT()").asInt()).isEqualTo(-1);
+
+        sql("INSERT IGNORE INTO t VALUES (1), (4)").ok();
+        assertThat(sql("GET DIAGNOSTICS @n = ROW_COUNT").error()).contains("changed 1 rows", "SET @n");
+        sql("SET @n = ROW_COUNT()").ok();
+        assertThat(value("SELECT @n").asInt()).isEqualTo(1);
+
+        sql("INSERT IGNORE INTO t VALUES (1), (5)").ok();
+        sql("CREATE PROCEDURE p() BEGIN DELETE FROM t; SELECT ROW_COUNT() AS n; END")
+                .ok();
+        assertThat(value("CALL p()").asInt()).isEqualTo(5);
+    }
+
+    @Test
     void aTransactionSpansCallsAndClosingRollsItBack() {
         given("CREATE TABLE t (n INT)");
         sql("BEGIN").ok();

@@ -138,6 +138,17 @@ class PostgresTest {
     }
 
     @Test
+    void aPageOfAQueryThatWritesIsCommitted() {
+        store.create(table, 3);
+        store.execute(
+                "CREATE FUNCTION %1$s() RETURNS int LANGUAGE sql AS 'DELETE FROM %1$s RETURNING 7'".formatted(table));
+
+        assertThat(link.text("db.execute_sql", "sql", "SELECT " + table + "()", "limit", 5))
+                .contains(":7");
+        assertThat(store.column("SELECT n FROM " + table)).isEmpty();
+    }
+
+    @Test
     void aCutReplyDoesNotCutTheWrite() {
         store.create(table, 5_000);
 

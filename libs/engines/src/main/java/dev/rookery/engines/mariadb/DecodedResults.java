@@ -58,6 +58,10 @@ final class DecodedResults implements RawResults {
         return stopped;
     }
 
+    boolean gaveRows() {
+        return open != null;
+    }
+
     boolean hungUp() {
         return hungUp;
     }

@@ -69,6 +69,9 @@ public final class MariaDbSession implements SqlSession {
     private volatile boolean settled;
     private boolean lastRanNoRoutine;
     private boolean underRole;
+    // The rows that the caller's last statement changed; -1, as in ROW_COUNT(), if it failed or gave rows.
+    private long lastCount = -1;
+    private boolean ownStatementFollowed;
 
     private MariaDbSession(Object target, boolean readOnly, MariaDbConnector.Link link, SideChannel side) {
         this.target = target;
@@ -187,18 +190,25 @@ public final class MariaDbSession implements SqlSession {
         if (readOnly) {
             keepReadOnly(noRoutine);
         }
+        LostCount.Mended next = ownStatementFollowed && lastCount >= 0
+                ? new LostCount(lastCount).mend(statement, syntax, results)
+                : new LostCount.Mended(statement, results);
+        lastCount = -1;
+        ownStatementFollowed = false;
         raw.askFirst(first.get());
         DecodedResults decoded =
-                new DecodedResults(shape, results, shape.isPlainQuery() ? new Stopper(statement) : null);
+                new DecodedResults(shape, next.results(), shape.isPlainQuery() ? new Stopper(statement) : null);
         Reply reply;
         try {
-            reply = send(statement, decoded);
+            reply = send(next.statement(), decoded);
         } catch (SQLException e) {
             if (decoded.stopped() && (e.getErrorCode() == ServerErrors.INTERRUPTED || decoded.hungUp())) {
                 return new Outcome(0, 0, List.of(), decoded.note(true));
             }
             throw ServerErrors.translate(e, statement, target);
         }
+        // A procedure's rows are followed by the count of its last statement.
+        lastCount = decoded.gaveRows() && !shape.firstWord().equals("CALL") ? -1 : reply.affectedRows();
         List<Outcome.Warning> warnings = reply.warningCount() == 0 ? List.of() : warnings();
         return new Outcome(reply.affectedRows(), reply.warningCount(), warnings, decoded.note(false));
     }
@@ -359,6 +369,7 @@ public final class MariaDbSession implements SqlSession {
     private List<TextRow> run(String sql) {
         SqlStatement statement = SqlStatement.of(sql.getBytes(UTF_8), syntax, List.of());
         TextRow.Collector rows = new TextRow.Collector();
+        ownStatementFollowed = true;
         try {
             exchange(() -> raw.query(statement.sql(), new DecodedResults(statement.shape(), rows, null)));
             return rows.rows();

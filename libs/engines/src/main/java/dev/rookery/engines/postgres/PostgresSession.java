@@ -249,17 +249,21 @@ public final class PostgresSession extends JdbcSession {
 
     private Outcome write(PostgresParameters bound, StatementShape shape, ResultSink results) throws SQLException {
         TransactionState before = server.getTransactionState();
+        boolean manyRows = shape.mayReturnRows() && results.rowsWanted() > 0;
         // The driver reads through a cursor only inside a transaction, which a procedure that commits cannot be in.
         boolean ownTransaction = before == TransactionState.IDLE
-                && shape.mayReturnRows()
+                && manyRows
                 && !shape.firstWord().equals("CALL");
         connection.setAutoCommit(before == TransactionState.IDLE && !ownTransaction);
-        Drain drain = new Drain(shape.isPlainQuery(), ownTransaction);
+        Drain drain = new Drain(shape.isPlainQuery() && manyRows, ownTransaction);
         boolean changes = CHANGES.contains(shape.firstWord());
+        boolean simple = shape.mayReturnRows()
+                ? !manyRows && isOneText(bound)
+                : changes && bound.values().isEmpty();
         Outcome outcome;
         try {
             outcome = sent(
-                    changes && !shape.mayReturnRows() && bound.values().isEmpty(),
+                    simple,
                     new Plan(bound.sql(), bound.values(), 0, CURSOR_ROWS, drain),
                     plan -> run(plan, results, changes));
             if (ownTransaction) {
