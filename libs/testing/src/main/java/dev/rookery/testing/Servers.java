@@ -86,6 +86,8 @@ public final class Servers {
                 bind 127.0.0.1
                 port %d
                 appendonly yes
+                # Else a write waits in memory while a sync runs, and a kill loses it.
+                appendfsync no
                 user default off
                 %s
                 """.formatted(
