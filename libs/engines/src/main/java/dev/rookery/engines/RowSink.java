@@ -1,9 +1,8 @@
 package dev.rookery.engines;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
+import dev.rookery.contracts.ByteScan;
 import java.util.HexFormat;
 
 /** Receives one result set: {@link #startRow}, one value per column, {@link #endRow}. Byte arrays are only lent. */
@@ -47,8 +46,7 @@ public interface RowSink {
 
     /** For an engine that has one type for both: text if it is UTF-8, else binary. */
     default void textOrBinary(byte[] bytes, int offset, int length) {
-        byte[] again = new String(bytes, offset, length, UTF_8).getBytes(UTF_8);
-        if (Arrays.equals(again, 0, again.length, bytes, offset, offset + length)) {
+        if (ByteScan.isUtf8(bytes, offset, offset + length)) {
             text(bytes, offset, length);
         } else {
             binary(bytes, offset, length);

@@ -1,5 +1,6 @@
 package dev.rookery.tools;
 
+import dev.rookery.contracts.ByteScan;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.stream.IntStream;

@@ -2,9 +2,9 @@ package dev.rookery.db.output;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.rookery.contracts.ByteScan;
 import dev.rookery.engines.Column;
 import dev.rookery.engines.ExactInteger;
-import dev.rookery.tools.ByteScan;
 import dev.rookery.tools.LongString;
 import java.util.Arrays;
 import java.util.HexFormat;

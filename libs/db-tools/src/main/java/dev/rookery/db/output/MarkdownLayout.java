@@ -2,7 +2,7 @@ package dev.rookery.db.output;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.rookery.tools.ByteScan;
+import dev.rookery.contracts.ByteScan;
 
 /** A pipe table, without the padding that would cost a tenth of its size. */
 final class MarkdownLayout extends LineLayout {

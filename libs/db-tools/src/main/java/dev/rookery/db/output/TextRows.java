@@ -3,8 +3,8 @@ package dev.rookery.db.output;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.contracts.ByteScan;
 import dev.rookery.engines.Column;
-import dev.rookery.tools.ByteScan;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -3,8 +3,8 @@ package dev.rookery.db.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rookery.contracts.ByteScan;
 import dev.rookery.contracts.Json;
-import dev.rookery.tools.ByteScan;
 import dev.rookery.tools.PlainText;
 import java.util.Arrays;
 import java.util.List;

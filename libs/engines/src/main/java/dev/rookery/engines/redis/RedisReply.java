@@ -2,9 +2,9 @@ package dev.rookery.engines.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.contracts.ByteScan;
 import dev.rookery.contracts.Json;
 import dev.rookery.engines.ExactInteger;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +118,7 @@ final class RedisReply {
     }
 
     private static boolean isText(byte[] bytes) {
-        return Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
+        return ByteScan.isUtf8(bytes, 0, bytes.length);
     }
 
     private static int size(JsonNode value) {

@@ -1,7 +1,6 @@
 package dev.rookery.transfer.imports;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.rookery.contracts.ByteScan;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.transfer.server.BadValue;
 import dev.rookery.transfer.server.Column;
@@ -103,7 +102,7 @@ record Trouble(int code, String message) {
         scanner.scan(text, 0, text.length);
         for (int i = 0; i < fields.size() && wire.characterSet().startsWith("utf8"); i++) {
             byte[] value = Arrays.copyOfRange(text, scanner.start(i), scanner.end(i));
-            if (!Arrays.equals(value, new String(value, UTF_8).getBytes(UTF_8))) {
+            if (!ByteScan.isUtf8(value, 0, value.length)) {
                 return fields.get(i).quoted();
             }
         }

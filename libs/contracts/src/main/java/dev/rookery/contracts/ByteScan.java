@@ -1,4 +1,4 @@
-package dev.rookery.tools;
+package dev.rookery.contracts;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -6,7 +6,7 @@ import java.nio.ByteOrder;
 
 /** Looks at text eight bytes at a step. Single steps were the largest cost of encoding a reply. */
 public final class ByteScan {
-    static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    public static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
     private static final long SIGNS = EACH_BYTE << 7;
 
@@ -50,7 +50,7 @@ public final class ByteScan {
     }
 
     /** Its lowest bit is in the word's first byte that is a control character or one of the three. */
-    static long marks(long word, char first, char second, char third) {
+    public static long marks(long word, char first, char second, char third) {
         long borrows = (word - EACH_BYTE * ' ')
                 | ((word ^ (EACH_BYTE * first)) - EACH_BYTE)
                 | ((word ^ (EACH_BYTE * second)) - EACH_BYTE)
