@@ -2,11 +2,9 @@ package dev.rookery.sql.lex;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rookery.contracts.ByteScan;
 import dev.rookery.sql.Dialect;
 import dev.rookery.sql.Syntax;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * Blanks are skipped; everything else is in exactly one token.
  */
 public final class Lexer {
-    private static final VarHandle EIGHT_BYTES =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
     private static final boolean[] WORD_BYTES = new boolean[256];
 
@@ -314,7 +310,7 @@ public final class Lexer {
     private int skipTo(int from, int one, int other) {
         int at = from;
         for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-            long bytes = (long) EIGHT_BYTES.get(text, at);
+            long bytes = (long) ByteScan.WORDS.get(text, at);
             long found = zeroBytes(bytes ^ (one * EACH_BYTE)) | zeroBytes(bytes ^ (other * EACH_BYTE));
             if (found != 0) {
                 return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;

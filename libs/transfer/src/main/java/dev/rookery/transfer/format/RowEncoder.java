@@ -2,9 +2,7 @@ package dev.rookery.transfer.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.rookery.contracts.ByteScan;
 import java.util.Arrays;
 import java.util.Base64;
 
@@ -19,7 +17,6 @@ public final class RowEncoder {
         BASE64
     }
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = ONES << 7;
     private static final int FLUSH_AT = 64 * 1024;
@@ -161,13 +158,13 @@ public final class RowEncoder {
         while (at < to) {
             int stop = to;
             if (at + Long.BYTES <= to) {
-                long word = (long) WORDS.get(bytes, at);
+                long word = (long) ByteScan.WORDS.get(bytes, at);
                 long suspect = (word - ONES * ' ')
                         | ((word ^ marks[0]) - ONES)
                         | ((word ^ marks[1]) - ONES)
                         | ((word ^ marks[2]) - ONES);
                 if ((suspect & ~word & HIGH_BITS) == 0) {
-                    WORDS.set(out, filled, word);
+                    ByteScan.WORDS.set(out, filled, word);
                     filled += Long.BYTES;
                     at += Long.BYTES;
                     continue;

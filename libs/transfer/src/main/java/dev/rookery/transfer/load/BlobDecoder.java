@@ -1,15 +1,13 @@
 package dev.rookery.transfer.load;
 
+import dev.rookery.contracts.ByteScan;
 import dev.rookery.contracts.ErrorCode;
 import dev.rookery.contracts.RookeryException;
 import dev.rookery.transfer.format.DataSink;
 import dev.rookery.transfer.format.RowEncoder;
 import dev.rookery.transfer.format.RowEncoder.Encoding;
 import dev.rookery.transfer.format.RowFormat;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Base64;
 import java.util.List;
 
@@ -18,7 +16,6 @@ import java.util.List;
  * at max_allowed_packet. It reads and writes the default dialect, in pieces of any size.
  */
 final class BlobDecoder implements DataSink {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
     private static final byte[] NULL = {'\\', 'N'};
 
@@ -60,7 +57,7 @@ final class BlobDecoder implements DataSink {
     static int nextMark(byte[] bytes, int from, int to) {
         int at = from;
         for (; at + Long.BYTES <= to; at += Long.BYTES) {
-            long word = (long) WORDS.get(bytes, at);
+            long word = (long) ByteScan.WORDS.get(bytes, at);
             long suspects = ((word - ONES * ('\n' + 1)) | ((word ^ (ONES * '\\')) - ONES)) & ~word & (ONES << 7);
             if (suspects != 0) {
                 at += Long.numberOfTrailingZeros(suspects) / Byte.SIZE;
